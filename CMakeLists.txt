@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(zebra VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ZEBRA_BUILD_TESTS "Build the C++ tests" OFF)
+option(ZEBRA_BUILD_PYTHON "Build the zebra_table extension module" OFF)
+option(ZEBRA_BUILD_BENCH "Build the C++ benchmarks" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS format/*.cc meta/*.cc reader/*.cc writer/*.cc)
+add_library(zebra STATIC ${library_sources})
+add_library(zebra::zebra ALIAS zebra)
+target_compile_features(zebra PUBLIC cxx_std_20)
+target_include_directories(zebra PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(zebra PRIVATE ${ZEBRA_LIBRARY_DEPENDENCIES})
+
+if(ZEBRA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

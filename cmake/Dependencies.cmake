@@ -1,0 +1,12 @@
+# The libraries that libzebra links. None of them shows in a public header.
+
+find_package(Threads REQUIRED)
+find_package(Boost REQUIRED COMPONENTS filesystem)
+find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET snappy liblz4 libzstd libxxhash)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+
+set(ZEBRA_LIBRARY_DEPENDENCIES
+    Threads::Threads Boost::filesystem fmt::fmt ZLIB::ZLIB PkgConfig::codecs PkgConfig::highway)

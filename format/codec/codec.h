@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "zebra/buffer.h"
+
+namespace zebra {
+
+// A general-purpose compressor, applied to a page after its encoding. The numbers are stored.
+// Auto is a group's wish and never a page's codec: it lets the writer decide for each chunk.
+enum class Codec : uint8_t { None, Snappy, Lz4, Zstd, Gzip, Auto };
+
+// The names of `COMPRESS BY`, in lower case.
+std::string_view codec_name(Codec codec);
+std::optional<Codec> find_codec(std::string_view name);
+
+// Appends the compressed form of `input` to `out`.
+void compress(Codec codec, std::span<const uint8_t> input, Buffer& out);
+
+// Returns false unless `input` is well formed and fills `out` exactly.
+bool decompress(Codec codec, std::span<const uint8_t> input, std::span<uint8_t> out);
+
+}  // namespace zebra

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace zebra {
+
+__extension__ using Int128 = __int128;
+__extension__ using UInt128 = unsigned __int128;
+
+// The numbers are stored in tables, so new types go at the end.
+enum class TypeId : uint8_t {
+  Null,
+  Bool,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  UInt8,
+  UInt16,
+  UInt32,
+  UInt64,
+  Float16,
+  Float,
+  Double,
+  Decimal,    // An integer of `size` bytes, to be divided by 10^scale.
+  Date,       // Since 1970-01-01: 32-bit days, or 64-bit milliseconds.
+  Time,       // Since midnight: 32 bits for seconds and milliseconds, else 64.
+  Timestamp,  // 64 bits since 1970-01-01 00:00; UTC if there is a zone, else wall-clock time.
+  Duration,
+  String,  // UTF-8.
+  Bytes,
+  FixedBytes,
+};
+
+enum class TimeUnit : uint8_t { Day, Second, Milli, Micro, Nano };
+
+// Members that do not apply to `id` keep their defaults, so that types compare with `==`.
+struct Type {
+  TypeId id = TypeId::Bytes;
+  TimeUnit unit = TimeUnit::Day;  // Date, Time, Timestamp, Duration.
+  int precision = 0;              // Decimal: 1 to 38.
+  int scale = 0;                  // Decimal.
+  int size = 0;                   // Bytes a value. FixedBytes: any. Decimal: 4, 8 or 16.
+  std::string zone;               // Timestamp.
+
+  static Type decimal(int precision, int scale) {
+    return {.id = TypeId::Decimal, .precision = precision, .scale = scale, .size = 16};
+  }
+
+  // Whether values lie behind offsets, as String and Bytes do.
+  bool has_offsets() const { return id == TypeId::String || id == TypeId::Bytes; }
+
+  // The bytes that one value takes in a Column; 0 for Null, Bool, String and Bytes.
+  size_t width() const;
+
+  // The type in the schema language.
+  std::string to_string() const;
+
+  bool operator==(const Type&) const = default;
+};
+
+// Arrow's key-value metadata, kept in order.
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
+struct Field {
+  std::string name;
+  Type type;
+  bool nullable = true;
+  Metadata metadata;
+
+  bool operator==(const Field&) const = default;
+};
+
+struct Schema {
+  std::vector<Field> fields;
+  Metadata metadata;
+
+  // Reads the schema language, such as `id:long, name:string`. Throws InvalidArgument.
+  static Schema parse(std::string_view text);
+
+  // The schema in the schema language, which leaves out metadata.
+  std::string to_string() const;
+
+  std::optional<size_t> find(std::string_view name) const;
+
+  // Like `find`, but throws InvalidArgument, suggesting the nearest name.
+  size_t index_of(std::string_view name) const;
+
+  bool operator==(const Schema&) const = default;
+};
+
+}  // namespace zebra
