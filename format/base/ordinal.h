@@ -2,8 +2,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <limits>
-#include <type_traits>
 
 #include "zebra/batch.h"
 #include "zebra/schema.h"
@@ -21,7 +19,8 @@ namespace zebra {
 // Turns a float's bits into its ordinal, and back.
 template <typename Signed>
 constexpr Signed flip_float_bits(Signed bits) {
-  return bits < 0 ? static_cast<Signed>(bits ^ std::numeric_limits<Signed>::max()) : bits;
+  constexpr auto kAllButSign = static_cast<Signed>(~(UInt128{1} << (8 * sizeof bits - 1)));
+  return bits < Signed{} ? static_cast<Signed>(bits ^ kAllButSign) : bits;
 }
 
 inline int64_t float_ordinal(double value) {
@@ -38,9 +37,30 @@ inline bool is_unsigned(const Type& type) {
 }
 
 // Whether values compare as bytes and have no ordinal.
-inline bool is_text(const Type& type) { return type.has_offsets() || type.id == TypeId::FixedBytes; }
+inline bool is_text(const Type& type) {
+  return type.has_offsets() || type.id == TypeId::FixedBytes;
+}
 
-// Requires a type with ordinals. For loops over many rows, see `load_ordinals`.
+// Calls `function` with a zero of the integer type that holds one value, or a float's bits.
+// Requires a type with ordinals other than Bool.
+template <typename Function>
+decltype(auto) with_value_type(const Type& type, Function&& function) {
+  const bool no_sign = is_unsigned(type);
+  switch (type.width()) {
+    case 1:
+      return no_sign ? function(uint8_t{}) : function(int8_t{});
+    case 2:
+      return no_sign ? function(uint16_t{}) : function(int16_t{});
+    case 4:
+      return no_sign ? function(uint32_t{}) : function(int32_t{});
+    case 8:
+      return no_sign ? function(uint64_t{}) : function(int64_t{});
+    default:
+      return function(Int128{});
+  }
+}
+
+// Requires a type with ordinals.
 Int128 ordinal_at(const Type& type, const Column& column, size_t row);
 
 }  // namespace zebra

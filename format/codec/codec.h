@@ -17,7 +17,8 @@ enum class Codec : uint8_t { None, Snappy, Lz4, Zstd, Gzip, Auto };
 std::string_view codec_name(Codec codec);
 std::optional<Codec> find_codec(std::string_view name);
 
-// Appends the compressed form of `input` to `out`.
+// Appends the compressed form of `input` to `out`. Neither this nor `decompress` takes None or
+// Auto.
 void compress(Codec codec, std::span<const uint8_t> input, Buffer& out);
 
 // Returns false unless `input` is well formed and fills `out` exactly.

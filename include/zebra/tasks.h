@@ -24,6 +24,10 @@ class JobQueue {
 
   size_t threads() const;
 
+  // Whether the queue was made before a fork that led to this process. It can then only be
+  // destroyed.
+  bool forked() const;
+
   // `job` must not throw.
   void push(std::function<void()> job);
 
@@ -45,6 +49,7 @@ class OrderedTasks {
   size_t threads() const { return queue_.threads(); }
   size_t size() const { return results_.size(); }
   bool empty() const { return results_.empty(); }
+  bool forked() const { return queue_.forked(); }
 
   template <typename Function>
   void push(Function function) {

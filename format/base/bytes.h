@@ -1,0 +1,70 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+namespace zebra {
+
+static_assert(std::endian::native == std::endian::little, "files are read in place");
+
+using Bytes = std::span<const uint8_t>;
+
+template <typename T>
+T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <typename T>
+void store(void* to, const T& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+// A mask of the first `count` bytes of a loaded word, for any count.
+inline uint64_t first_bytes_mask(size_t count) {
+  return count >= 8 ? ~uint64_t{0} : (uint64_t{1} << (8 * count)) - 1;
+}
+
+constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
+
+// Throws Corruption. Whoever knows the file and the place catches it and adds them.
+[[noreturn]] void malformed(std::string_view what);
+
+inline void require(bool sound, std::string_view what) {
+  if (!sound) [[unlikely]] {
+    malformed(what);
+  }
+}
+
+// Walks stored bytes, and never past their end: a wrong file can carry right checksums.
+class ByteReader {
+ public:
+  explicit ByteReader(Bytes bytes) : rest_(bytes) {}
+
+  Bytes rest() const { return rest_; }
+
+  Bytes take(size_t size) {
+    require(size <= rest_.size(), "a length points past the end of its block");
+    const Bytes taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+  }
+
+  template <typename T>
+  T read() {
+    return load<T>(take(sizeof(T)).data());
+  }
+
+  // Bytes that follow their u32 length.
+  Bytes take_sized() { return take(read<uint32_t>()); }
+
+ private:
+  Bytes rest_;
+};
+
+}  // namespace zebra
