@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <memory>
+
+#include "format/arrow/type_format.h"
+#include "format/language/spelling.h"
+#include "format/schema/check.h"
+#include "zebra/arrow.h"
+#include "zebra/error.h"
+
+namespace zebra {
+namespace {
+
+// What an exported struct points at. A consumer may move a child out and release the parent, so
+// each child owns its own.
+template <typename Struct, typename Contents>
+struct Exported {
+  Contents contents;
+  std::vector<ArrowHandle<Struct>> children;
+  std::vector<Struct*> child_pointers;
+
+  // Hands `self` over to `out`, whose other members are set.
+  static void attach(std::unique_ptr<Exported> self, Struct* out) {
+    for (ArrowHandle<Struct>& child : self->children) self->child_pointers.push_back(child.get());
+    out->n_children = static_cast<int64_t>(self->children.size());
+    out->children = self->child_pointers.data();
+    out->private_data = self.release();
+    out->release = [](Struct* released) {
+      delete static_cast<Exported*>(released->private_data);
+      released->release = nullptr;
+    };
+  }
+};
+
+struct SchemaTexts {
+  std::string format;
+  std::string name;
+  std::string metadata;
+};
+
+struct ArrayBuffers {
+  Column column;
+  std::array<const void*, 3> pointers{};
+};
+
+using ExportedSchema = Exported<ArrowSchema, SchemaTexts>;
+using ExportedArray = Exported<ArrowArray, ArrayBuffers>;
+
+std::string export_metadata(const Metadata& metadata) {
+  std::string out;
+  const auto append_size = [&](size_t size) {
+    const auto narrow = static_cast<int32_t>(size);
+    out.append(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+  };
+  if (!metadata.empty()) append_size(metadata.size());
+  for (const auto& [key, value] : metadata) {
+    for (const std::string* text : {&key, &value}) {
+      append_size(text->size());
+      out += *text;
+    }
+  }
+  return out;
+}
+
+void export_node(SchemaTexts texts, bool nullable, std::vector<ArrowHandle<ArrowSchema>> children,
+                 ArrowSchema* out) {
+  auto owner = std::make_unique<ExportedSchema>(std::move(texts), std::move(children));
+  const SchemaTexts& kept = owner->contents;
+  *out = {.format = kept.format.c_str(),
+          .name = kept.name.c_str(),
+          .metadata = kept.metadata.empty() ? nullptr : kept.metadata.data(),
+          .flags = nullable ? ARROW_FLAG_NULLABLE : 0};
+  ExportedSchema::attach(std::move(owner), out);
+}
+
+void export_column(const Type& type, Column source, ArrowArray* out) {
+  auto owner = std::make_unique<ExportedArray>();
+  auto& [column, pointers] = owner->contents;
+  column = std::move(source);
+  size_t count = 0;
+  if (type.id != TypeId::Null) {
+    pointers[count++] = column.null_count == 0 ? nullptr : column.validity.data();
+    if (type.has_offsets()) {
+      if (column.offsets.empty()) column.offsets.push(int32_t{0});
+      pointers[count++] = column.offsets.data();
+    }
+    column.values.reserve(0);  // Some consumers refuse a null pointer even to no bytes.
+    pointers[count++] = column.values.data();
+  }
+  *out = {.length = static_cast<int64_t>(column.length),
+          .null_count = static_cast<int64_t>(column.null_count),
+          .n_buffers = static_cast<int64_t>(count),
+          .buffers = pointers.data()};
+  ExportedArray::attach(std::move(owner), out);
+}
+
+}  // namespace
+
+void export_schema(const Schema& schema, ArrowSchema* out) {
+  std::vector<ArrowHandle<ArrowSchema>> children(schema.fields.size());
+  for (size_t i = 0; i < children.size(); ++i) {
+    const Field& field = schema.fields[i];
+    if (!is_valid(field.type)) {
+      throw InvalidArgument("column " + quoted_for_message(field.name) + " has an invalid type");
+    }
+    export_node({arrow_format(field.type), field.name, export_metadata(field.metadata)},
+                field.nullable, {}, children[i].get());
+  }
+  export_node({"+s", "", export_metadata(schema.metadata)}, false, std::move(children), out);
+}
+
+void export_batch(const Schema& schema, Batch batch, ArrowArray* out) {
+  if (batch.columns.size() != schema.fields.size()) {
+    throw InvalidArgument(fmt::format("the batch has {} columns and its schema has {}",
+                                      batch.columns.size(), schema.fields.size()));
+  }
+  auto owner = std::make_unique<ExportedArray>();
+  owner->children = std::vector<ArrowHandle<ArrowArray>>(batch.columns.size());
+  for (size_t i = 0; i < batch.columns.size(); ++i) {
+    export_column(schema.fields[i].type, std::move(batch.columns[i]), owner->children[i].get());
+  }
+  *out = {.length = static_cast<int64_t>(batch.num_rows),
+          .n_buffers = 1,
+          .buffers = owner->contents.pointers.data()};
+  ExportedArray::attach(std::move(owner), out);
+}
+
+}  // namespace zebra
