@@ -1,0 +1,68 @@
+#include "reader/where/like.h"
+
+#include "reader/where/combine.h"
+#include "reader/where/compare.h"
+
+namespace zebra {
+namespace {
+
+std::optional<char> parse_escape(Lexer& lexer) {
+  if (!lexer.accept("ESCAPE")) return std::nullopt;
+  if (lexer.peek().kind != TokenKind::String || lexer.peek().text.size() > 1) {
+    lexer.fail_expected("one ASCII character in single quotes");
+  }
+  const std::string text = lexer.next().text;
+  return text.empty() ? std::nullopt : std::optional(text[0]);
+}
+
+// The least text above all that start with `prefix`.
+std::optional<std::string> after_prefix(std::string prefix) {
+  while (prefix.ends_with('\xFF')) prefix.pop_back();
+  if (prefix.empty()) return std::nullopt;
+  prefix.back() = static_cast<char>(static_cast<unsigned char>(prefix.back()) + 1);
+  return prefix;
+}
+
+// The range that holds just the texts that match, if there is one.
+std::optional<TextRange> as_range(const Lexer& lexer, const Token& pattern,
+                                  std::optional<char> escape) {
+  std::string prefix;
+  bool open_ended = false;
+  bool is_range = true;
+  for (size_t i = 0; i < pattern.text.size(); ++i) {
+    const bool escaped = pattern.text[i] == escape;
+    if (escaped && ++i == pattern.text.size()) {
+      lexer.fail(pattern, "the pattern ends with its escape character");
+    }
+    const char c = pattern.text[i];
+    if (c == '%' && !escaped) {
+      open_ended = true;
+    } else if (open_ended || (c == '_' && !escaped)) {
+      is_range = false;
+    } else {
+      prefix += c;
+    }
+  }
+  if (!is_range) return std::nullopt;
+  return TextRange{prefix, open_ended ? after_prefix(prefix) : prefix + '\0'};
+}
+
+}  // namespace
+
+Condition parse_like(Lexer& lexer, const Operand& subject, bool negated) {
+  if (!subject.is_always_null() && !(subject.is_column() && subject.type->id == TypeId::String)) {
+    lexer.fail(subject.token, "LIKE needs a string column, and not " + subject.describe());
+  }
+  if (lexer.peek().kind != TokenKind::String && !lexer.peek().is("NULL")) {
+    lexer.fail_expected("a pattern in single quotes");
+  }
+  const Token pattern = lexer.next();
+  const std::optional<char> escape = parse_escape(lexer);
+  if (subject.is_always_null() || pattern.is("NULL")) return constant(false);
+  if (const std::optional<TextRange> range = as_range(lexer, pattern, escape)) {
+    return compare_text(subject.column, negated ? !kEqual : kEqual, *range);
+  }
+  return {ColumnTest{subject.column, Like{pattern.text, escape, negated}}};
+}
+
+}  // namespace zebra

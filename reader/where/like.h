@@ -1,0 +1,13 @@
+#pragma once
+
+#include "format/language/lexer.h"
+#include "format/predicate/condition.h"
+#include "reader/where/operand.h"
+
+namespace zebra {
+
+// Reads what follows `subject LIKE`. A pattern that is a whole value or a prefix becomes a range,
+// with which pages can be skipped.
+Condition parse_like(Lexer& lexer, const Operand& subject, bool negated);
+
+}  // namespace zebra
