@@ -22,6 +22,12 @@ class InvalidState : public Error {
   using Error::Error;
 };
 
+// It is too late to write: the table is closed, and what the call offered is not in it.
+class TableClosed : public InvalidState {
+ public:
+  using InvalidState::InvalidState;
+};
+
 // A file of a table is damaged, truncated, missing or not the one that the table names.
 class Corruption : public Error {
  public:
@@ -36,6 +42,16 @@ class IoError : public Error {
 
 // A sound file uses a format version, encoding or codec that this build does not know.
 class UnsupportedFormat : public Error {
+ public:
+  using Error::Error;
+};
+
+class MetaBlockAlreadyExists : public Error {
+ public:
+  using Error::Error;
+};
+
+class MetaBlockDoesNotExist : public Error {
  public:
   using Error::Error;
 };
