@@ -2,10 +2,8 @@
 
 #include <string>
 
-#include "zebra/error.h"
-
 namespace zebra {
 
-void malformed(std::string_view what) { throw Corruption(std::string(what)); }
+void malformed(std::string_view what) { throw Malformed(std::string(what)); }
 
 }  // namespace zebra

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "zebra/error.h"
+
 namespace zebra {
 
 static_assert(std::endian::native == std::endian::little, "files are read in place");
@@ -32,7 +34,12 @@ inline uint64_t first_bytes_mask(size_t count) {
 
 constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 
-// Throws Corruption. Whoever knows the file and the place catches it and adds them.
+// Damage whose message does not say where. Whoever knows the file and the place adds them.
+class Malformed : public Corruption {
+ public:
+  using Corruption::Corruption;
+};
+
 [[noreturn]] void malformed(std::string_view what);
 
 inline void require(bool sound, std::string_view what) {

@@ -55,8 +55,7 @@ class Slab {
       run += step;
     }
     if (starts.none()) return std::nullopt;
-    size_t first = 0;
-    while (!starts[first]) ++first;
+    const size_t first = starts._Find_first();
     free_ &= ~range(first, units);
     return first;
   }
