@@ -27,9 +27,9 @@ class Value {
  public:
   enum class Kind : uint8_t { Null, Bool, Integer, Real, Decimal, Text };
 
-  Value() = default;
-  Value(std::nullptr_t) {}
-  Value(std::nullopt_t) {}
+  Value() : number_(0) {}
+  Value(std::nullptr_t) : Value() {}
+  Value(std::nullopt_t) : Value() {}
   template <std::integral T>
   Value(T value) : number_(value), kind_(std::same_as<T, bool> ? Kind::Bool : Kind::Integer) {}
   Value(double value) : real_(value), kind_(Kind::Real) {}
@@ -52,7 +52,7 @@ class Value {
 
  private:
   union {
-    Int128 number_ = 0;
+    Int128 number_;
     double real_;
     std::string_view text_;
   };
