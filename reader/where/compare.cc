@@ -15,8 +15,6 @@ namespace {
 
 using Kind = Operand::Kind;
 
-bool is_integer(const Type& type) { return type.id >= TypeId::Int8 && type.id <= TypeId::UInt64; }
-
 bool takes_literal(const Type& type, const Operand& literal) {
   if (literal.kind == Kind::Quoted) return true;
   switch (type.id) {
@@ -35,11 +33,13 @@ bool takes_literal(const Type& type, const Operand& literal) {
   }
 }
 
-// Whether stored values can be held against each other without converting them.
+bool is_numeric(const Type& type) { return type.id >= TypeId::Int8 && type.id <= TypeId::Decimal; }
+
+// Whether two columns compare as bytes, as doubles or as ordinals.
 bool share_an_order(const Type& a, const Type& b) {
   if (is_text(a)) return is_text(b);
-  if (is_integer(a)) return is_integer(b);
-  return a.id == b.id && a.unit == b.unit && a.scale == b.scale;
+  if (is_numeric(a) && is_numeric(b)) return is_float(a) || is_float(b) || a.scale == b.scale;
+  return a.id == b.id && a.unit == b.unit;
 }
 
 Condition compare_ordinals(const Operand& column, Relation relation, const Operand& literal) {

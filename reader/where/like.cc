@@ -23,28 +23,29 @@ std::optional<std::string> after_prefix(std::string prefix) {
   return prefix;
 }
 
-// The range that holds just the texts that match, if there is one.
-std::optional<TextRange> as_range(const Lexer& lexer, const Token& pattern,
-                                  std::optional<char> escape) {
+struct Prefix {
+  TextRange range;  // Holds every text that matches.
+  bool exact;       // And no other.
+};
+
+Prefix prefix_of(const Lexer& lexer, const Token& pattern, std::optional<char> escape) {
   std::string prefix;
   bool open_ended = false;
-  bool is_range = true;
+  bool exact = true;
   for (size_t i = 0; i < pattern.text.size(); ++i) {
     const bool escaped = pattern.text[i] == escape;
     if (escaped && ++i == pattern.text.size()) {
       lexer.fail(pattern, "the pattern ends with its escape character");
     }
     const char c = pattern.text[i];
-    if (c == '%' && !escaped) {
-      open_ended = true;
-    } else if (open_ended || (c == '_' && !escaped)) {
-      is_range = false;
-    } else {
+    open_ended = open_ended || (!escaped && (c == '%' || c == '_'));
+    if (!open_ended) {
       prefix += c;
+    } else if (escaped || c != '%') {
+      exact = false;
     }
   }
-  if (!is_range) return std::nullopt;
-  return TextRange{prefix, open_ended ? after_prefix(prefix) : prefix + '\0'};
+  return {{prefix, open_ended ? after_prefix(prefix) : prefix + '\0'}, exact};
 }
 
 }  // namespace
@@ -59,10 +60,12 @@ Condition parse_like(Lexer& lexer, const Operand& subject, bool negated) {
   const Token pattern = lexer.next();
   const std::optional<char> escape = parse_escape(lexer);
   if (subject.is_always_null() || pattern.is("NULL")) return constant(false);
-  if (const std::optional<TextRange> range = as_range(lexer, pattern, escape)) {
-    return compare_text(subject.column, negated ? !kEqual : kEqual, *range);
-  }
-  return {ColumnTest{subject.column, Like{pattern.text, escape, negated}}};
+  const Prefix prefix = prefix_of(lexer, pattern, escape);
+  Condition in_range = compare_text(subject.column, negated ? !kEqual : kEqual, prefix.range);
+  if (prefix.exact) return in_range;
+  Condition like{ColumnTest{subject.column, Like{pattern.text, escape, negated}}};
+  if (negated || prefix.range.low.empty()) return like;
+  return all_of({std::move(in_range), std::move(like)});
 }
 
 }  // namespace zebra

@@ -6,8 +6,8 @@
 
 namespace zebra {
 
-// Reads what follows `subject LIKE`. A pattern that is a whole value or a prefix becomes a range,
-// with which pages can be skipped.
+// Reads what follows `subject LIKE`. What the pattern starts with becomes a range, with which
+// pages can be skipped.
 Condition parse_like(Lexer& lexer, const Operand& subject, bool negated);
 
 }  // namespace zebra
