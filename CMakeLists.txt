@@ -15,7 +15,15 @@ target_compile_features(zebra PUBLIC cxx_std_20)
 target_include_directories(zebra PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra PRIVATE ${ZEBRA_LIBRARY_DEPENDENCIES})
 
+if(ZEBRA_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(ZEBRA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(ZEBRA_BUILD_BENCH)
+  add_subdirectory(bench)
 endif()

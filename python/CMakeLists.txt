@@ -1,0 +1,23 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(
+  COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cc)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP ${sources})
+target_compile_options(nanobind-static PRIVATE -w)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(_core PRIVATE ZEBRA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_core PRIVATE zebra)
+install(TARGETS _core DESTINATION zebra_table COMPONENT python)
+
+# Lays the package out in this folder of the build tree, to be put on PYTHONPATH.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/zebra_table)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS zebra_table/*.py)
+foreach(module ${modules})
+  cmake_path(GET module FILENAME name)
+  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+endforeach()

@@ -1,0 +1,81 @@
+#include "zebra/reader.h"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "python/binding/binding.h"
+#include "python/binding/capsule.h"
+
+namespace zebra::python {
+namespace {
+
+using Reader = BasicTable::Reader;
+
+nb::object describe(const Reader& reader) {
+  const TableInfo info = without_gil([&] { return reader.info(); });
+  const std::vector<Field>& fields = reader.schema().fields;
+  nb::list columns;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const ColumnInfo& column = info.columns[i];
+    columns.append(make_dict("name"_a = fields[i].name, "type"_a = fields[i].type.to_string(),
+                             "bytes"_a = column.bytes, "null_count"_a = column.null_count,
+                             "encodings"_a = column.encodings));
+  }
+  nb::list groups;
+  for (const GroupInfo& group : info.groups) {
+    nb::list names;
+    for (const size_t column : group.columns) names.append(fields[column].name);
+    groups.append(make_dict("name"_a = group.name, "codec"_a = group.codec, "columns"_a = names,
+                            "bytes"_a = group.bytes));
+  }
+  nb::list parts;
+  for (const PartInfo& part : info.parts) {
+    parts.append(make_dict("name"_a = to_message(part.name), "num_rows"_a = part.num_rows,
+                           "bytes"_a = part.bytes));
+  }
+  return make_dict("num_rows"_a = reader.num_rows(), "bytes"_a = info.bytes, "columns"_a = columns,
+                   "groups"_a = groups, "parts"_a = parts);
+}
+
+nb::list verify(const Reader& reader) {
+  nb::list messages;
+  for (const std::string& message : without_gil([&] { return reader.verify(); })) {
+    messages.append(to_message(message));
+  }
+  return messages;
+}
+
+nb::capsule stream(const Reader& reader, const Scan& scan) {
+  return make_capsule<ArrowArrayStream>([&](ArrowArrayStream* out) {
+    const nb::gil_scoped_release released;
+    export_stream(reader.read(scan), out);
+  });
+}
+
+}  // namespace
+
+void bind_reader(nb::module_& module) {
+  nb::class_<Scan>(module, "Scan")
+      .def(
+          nb::init<std::optional<std::vector<std::string>>, std::string, std::optional<uint64_t>>(),
+          "columns"_a.none(), "where"_a, "limit"_a.none());
+  nb::class_<Reader>(module, "Reader")
+      .def(
+          "__init__",
+          [](Reader* self, const Path& path, const Options& options) {
+            new (self) Reader(path.bytes, options);
+          },
+          WithoutGil())
+      .def("schema", &Reader::schema, nb::rv_policy::reference_internal)
+      .def("num_rows", &Reader::num_rows)
+      .def(
+          "check",
+          [](const Reader& reader, const Scan& scan) { return Schema(reader.read(scan).schema()); },
+          WithoutGil())
+      .def("stream", stream)
+      .def("info", describe)
+      .def("verify", verify);
+}
+
+}  // namespace zebra::python

@@ -1,0 +1,50 @@
+#include "zebra/schema.h"
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "python/binding/binding.h"
+#include "python/binding/capsule.h"
+#include "zebra/scan.h"
+
+namespace zebra::python {
+namespace {
+
+nb::dict to_dict(const Metadata& metadata) {
+  nb::dict entries;
+  for (const auto& [key, value] : metadata) entries[to_bytes(key)] = to_bytes(value);
+  return entries;
+}
+
+nb::list fields_of(const Schema& schema) {
+  nb::list fields;
+  for (const Field& field : schema.fields) {
+    fields.append(nb::make_tuple(field.name, field.type.to_string(), field.nullable,
+                                 to_dict(field.metadata)));
+  }
+  return fields;
+}
+
+}  // namespace
+
+void bind_schema(nb::module_& module) {
+  nb::class_<Schema>(module, "Schema")
+      .def_static("parse", &Schema::parse)
+      .def_static("from_capsule",
+                  [](const nb::capsule& capsule) {
+                    return import_schema(*take_from_capsule<ArrowSchema>(capsule));
+                  })
+      .def(
+          "to_capsule",
+          [](const Schema& schema) {
+            return make_capsule<ArrowSchema>([&](ArrowSchema* out) { export_schema(schema, out); });
+          })
+      .def("to_string", &Schema::to_string)
+      .def("equals", [](const Schema& schema, const Schema& other) { return schema == other; })
+      .def("fields", fields_of)
+      .def("metadata", [](const Schema& schema) { return to_dict(schema.metadata); });
+  module.def("parse_projection", parse_projection);
+}
+
+}  // namespace zebra::python

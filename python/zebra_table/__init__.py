@@ -1,0 +1,55 @@
+"""Write-once columnar tables for Arrow data.
+
+import zebra_table as zt
+
+zt.write("trips.zebra", frame)  # from pyarrow, Polars, DuckDB, pandas, ...
+long_trips = zt.open("trips.zebra").read(["origin"], where="distance > 1000")
+pyarrow.table(long_trips)  # or polars.DataFrame(long_trips)
+"""
+
+from ._core import version as __version__
+from ._errors import (
+    Corruption,
+    Error,
+    InvalidArgument,
+    InvalidState,
+    IoError,
+    MetaBlockAlreadyExists,
+    MetaBlockDoesNotExist,
+    TableClosed,
+    UnsupportedFormat,
+)
+from ._inserter import Inserter
+from ._lifecycle import close, commit, drop, drop_meta_block, drop_part, status
+from ._schema import Field, Schema
+from ._table import Scan, Table, open
+from ._write import write
+from ._writer import MetaBlockWriter, Writer
+
+__all__ = [
+    "Corruption",
+    "Error",
+    "Field",
+    "Inserter",
+    "InvalidArgument",
+    "InvalidState",
+    "IoError",
+    "MetaBlockAlreadyExists",
+    "MetaBlockDoesNotExist",
+    "MetaBlockWriter",
+    "Scan",
+    "Schema",
+    "Table",
+    "TableClosed",
+    "UnsupportedFormat",
+    "Writer",
+    "__version__",
+    "close",
+    "commit",
+    "drop",
+    "drop_meta_block",
+    "drop_part",
+    "open",
+    "status",
+    "write",
+]

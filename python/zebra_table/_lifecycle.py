@@ -1,0 +1,44 @@
+"""Calls that work on a path, whatever state its table is in. Repeating one finishes its job."""
+
+from __future__ import annotations
+
+from . import _arguments, _core
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._types import CommitResult, Expected, Path, TableStatus
+
+
+def status(path: Path) -> TableStatus:
+    """Whether the table is open or closed, and what has been committed to it."""
+    return _core.status(_arguments.folder(path))
+
+
+def commit(path: Path, token: str) -> CommitResult:
+    """Commits what `Inserter.prepare` returned, in any process and any number of times."""
+    return _core.commit(_arguments.folder(path), token)
+
+
+def close(path: Path, *, expect: Expected | None = None, merge: bool = False) -> None:
+    """Checks the committed parts and seals the table. If a check fails, it stays open.
+
+    Args:
+        expect: The number, or the names, of the inserters that must have committed.
+        merge: Whether sorted parts whose keys overlap are merged, or make the close fail.
+    """
+    _core.close(_arguments.folder(path), _arguments.expected(expect), merge)
+
+
+def drop_part(path: Path, name: str) -> bool:
+    """Takes a part out of an open table, to be written anew. False if there was none."""
+    return _core.drop_part(_arguments.folder(path), name)
+
+
+def drop_meta_block(path: Path, name: str) -> bool:
+    """Takes a meta block out of an open table. False if there was none."""
+    return _core.drop_meta_block(_arguments.folder(path), name)
+
+
+def drop(path: Path) -> bool:
+    """Deletes a table, but no file that Zebra did not write. False if there was nothing."""
+    return _core.drop(_arguments.folder(path))

@@ -1,0 +1,65 @@
+"""Types for annotations. Only type checkers import this, since `typing` is slow to load."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal, Protocol, TypeAlias, TypedDict
+
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Expected: TypeAlias = int | Iterable[str]
+CommitResult: TypeAlias = Literal["committed", "superseded"]
+
+
+class ArrowSchema(Protocol):
+    def __arrow_c_schema__(self) -> object: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+class ColumnInfo(TypedDict):
+    name: str
+    type: str
+    bytes: int
+    null_count: int
+    encodings: list[str]
+
+
+class GroupInfo(TypedDict):
+    name: str
+    codec: str
+    columns: list[str]
+    bytes: int
+
+
+class PartInfo(TypedDict):
+    name: str
+    num_rows: int
+    bytes: int
+
+
+class TableInfo(TypedDict):
+    num_rows: int
+    bytes: int
+    columns: list[ColumnInfo]
+    groups: list[GroupInfo]
+    parts: list[PartInfo]
+
+
+class SortInfo(TypedDict):
+    columns: str
+    comparator: str
+    version_column: str | None
+
+
+class MetaBlockInfo(TypedDict):
+    name: str
+    size: int
+
+
+class TableStatus(TypedDict):
+    state: Literal["open", "closing", "closed"]
+    schema: str
+    sort: SortInfo | None
+    inserters: list[PartInfo]
+    meta_blocks: list[MetaBlockInfo]

@@ -1,0 +1,63 @@
+"""Converts the row values that the extension module does not take as they are."""
+
+import datetime as dt
+import decimal
+from typing import Any
+
+from ._errors import InvalidArgument
+from ._schema import Field
+
+_NANOSECONDS = {"day": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+_EPOCH = dt.datetime(1970, 1, 1)
+_MAX_DIGITS = 38
+
+
+def convert(field: Field, value: Any) -> object:
+    try:
+        if isinstance(value, dt.date | dt.time | dt.timedelta):
+            return _count_of_units(field.type, value)
+        if isinstance(value, decimal.Decimal | int):
+            return _decimal_words(decimal.Decimal(value))
+        if getattr(value, "shape", None) == () and value.dtype.kind in "biuf":  # NumPy's scalars.
+            return value.item()
+        raise ValueError("Zebra has no such type")
+    except ValueError as error:
+        column = f"the {field.type} column {field.name!r}"
+        raise InvalidArgument(
+            f"this {type(value).__name__} does not fit {column}: {error}"
+        ) from None
+
+
+def _count_of_units(column_type: str, value: dt.date | dt.time | dt.timedelta) -> int:
+    kind, _, arguments = column_type.removesuffix(")").partition("(")
+    unit, _, zone = arguments.partition(",")
+    if isinstance(value, dt.datetime | dt.time) and (value.utcoffset() is not None) != bool(zone):
+        raise ValueError("one has a time zone and the other has none")
+    if isinstance(value, dt.datetime):
+        value_kind, span = "timestamp", value - _EPOCH.replace(tzinfo=dt.UTC if zone else None)
+    elif isinstance(value, dt.date):
+        value_kind, span = "date", value - _EPOCH.date()
+    elif isinstance(value, dt.time):
+        value_kind, span = "time", dt.datetime.combine(_EPOCH, value) - _EPOCH
+    else:
+        value_kind, span = "duration", value
+    if value_kind != kind:
+        raise ValueError(f"it is a {value_kind}")
+    microseconds = (span.days * 86_400 + span.seconds) * 10**6 + span.microseconds
+    nanoseconds = microseconds * 1000 + int(getattr(span, "nanoseconds", 0))  # As pandas has.
+    count, rest = divmod(nanoseconds, _NANOSECONDS[unit or "day"])
+    if rest:
+        raise ValueError("it is finer than the column's unit")
+    if abs(count) >= 2**63:
+        raise ValueError("it is out of range")
+    return count
+
+
+def _decimal_words(value: decimal.Decimal) -> tuple[int, int, int]:
+    exact = decimal.Context(_MAX_DIGITS, Emin=-1, Emax=_MAX_DIGITS - 1, traps=[])
+    normal = exact.normalize(value)
+    exponent = normal.as_tuple().exponent
+    if not isinstance(exponent, int) or normal != value:
+        raise ValueError(f"it is not a finite number of at most {_MAX_DIGITS} digits")
+    scale = max(0, -exponent)
+    return *divmod(int(exact.scaleb(normal, scale)), 2**64), scale

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def path(tmp_path):
+    """Where no table is yet."""
+    return tmp_path / "table"
