@@ -1,0 +1,5 @@
+pkg_check_modules(rocksdb REQUIRED IMPORTED_TARGET rocksdb)
+
+add_executable(row_insert EXCLUDE_FROM_ALL row_insert.cc)
+set_target_properties(row_insert PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(row_insert PRIVATE zebra PkgConfig::rocksdb)

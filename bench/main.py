@@ -1,0 +1,91 @@
+"""Measures Zebra against its peers, in turn, on the same cores, with a warm page cache.
+
+A ratio of times is the peer's median over Zebra's, so above 1 Zebra is faster. Zebra runs with its
+defaults, and syncs what it writes. Each setting of each peer is tried once. Those that are clearly
+beaten stop there and are marked ~; the others have their results checked and are then timed.
+"""
+
+import argparse
+import importlib.metadata
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pyarrow as pa
+
+import scans
+import text
+import writes
+from datasets import DATASETS
+from engines import PEERS
+from session import HEADER, Session, print_row, remove
+
+ROWS = {
+    "write": writes.write,
+    "size": writes.size,
+    "scan": scans.full_scan,
+    "filter": scans.filtered_scan,
+    "import": text.csv_import,
+    "export": text.csv_export,
+    "sort": writes.sorted_write,
+    "insert": writes.row_insert,
+    "memory": text.memory,
+}
+INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
+PACKAGES = ["polars", "duckdb", "pyarrow", "vortex-data", "pylance"]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("bench/run", description=__doc__)
+    for flag, choices in [
+        ("--rows", [*ROWS, INSERTER_MEMORY]),
+        ("--sets", [*DATASETS]),
+        ("--peers", PEERS),
+    ]:
+        parser.add_argument(flag, nargs="*", choices=choices, default=choices, help="default: all")
+    parser.add_argument("--query", default="", help="only the scans whose name holds this text")
+    parser.add_argument("--scale", type=float, default=1, help="of TPC-H lineitem (default: 1)")
+    parser.add_argument("--repeats", type=int, default=5, help="default: 5")
+    parser.add_argument("--every-peer", action="store_true", help="time beaten peers in full too")
+    parser.add_argument(
+        "--no-check", dest="check", action="store_false", help="skip the comparing of results"
+    )
+    parser.add_argument(
+        "--data", type=Path, default="build-data", help="keeps the data sets and the peers' files"
+    )
+    return parser.parse_args()
+
+
+def inserter_memory(table: Path) -> None:
+    script = Path(__file__).with_name("inserter_memory.py")
+    cases = [(form, columns, 400) for form in ("rows", "batches") for columns in (10, 10_000)]
+    for form, columns, megabytes in [*cases, ("unsorted", 10, 2700)]:
+        arguments = [sys.executable, script, table, form, str(columns), str(megabytes)]
+        growth = int(subprocess.check_output(arguments))
+        remove(table)
+        print_row(f"{form}, {columns:,} columns, {megabytes} MB", f"{growth} MiB", [None, None], [])
+
+
+def main() -> None:
+    options = parse_options()
+    options.data.mkdir(parents=True, exist_ok=True)
+    versions = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in PACKAGES)
+    print(f"{pa.cpu_count()} cores; medians of {options.repeats}; {versions}")
+    print("~ marks one try, unchecked, of a peer that was clearly beaten by another")
+    if not options.check:
+        print("Results are not checked")
+    rows = [ROWS[name] for name in options.rows if name in ROWS]
+    with tempfile.TemporaryDirectory(dir=options.data) as scratch:
+        for name in options.sets if rows else []:
+            data = DATASETS[name](options.data, options.scale)
+            print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
+            for row in rows:
+                row(Session(data, options, Path(scratch)))
+        if INSERTER_MEMORY in options.rows:
+            print("\nthe memory of one inserter")
+            inserter_memory(Path(scratch) / "table")
+
+
+if __name__ == "__main__":
+    main()

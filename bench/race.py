@@ -1,0 +1,84 @@
+"""Runs Zebra and its peers in turn on one piece of work."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from engines import PARQUET_PEERS
+
+# A setting that takes this many times as long as the best of its kind is clearly beaten.
+BEATEN = 1.5
+# A first try shorter than this many seconds is repeated, as it may have paid for a cold start.
+SHORT = 0.25
+
+
+@dataclass
+class Entrant:
+    peer: str
+    setting: str
+    run: Callable[[], float]  # Does the work once, and returns the seconds that it took.
+    check: Callable[[], None]  # Raises if the result of the work is wrong.
+    first_try: float = 0.0
+    times: list[float] = field(default_factory=list)
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.times) if self.times else self.first_try
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def fastest(entrants: Iterable[Entrant]) -> Entrant | None:
+    """One that was timed in full goes before one that was only tried."""
+    return min(entrants, key=lambda entrant: (not entrant.times, entrant.seconds), default=None)
+
+
+def best_of_each_peer(entrants: list[Entrant]) -> list[Entrant]:
+    peers = dict.fromkeys(entrant.peer for entrant in entrants)
+    return [fastest(entrant for entrant in entrants if entrant.peer == peer) for peer in peers]
+
+
+def require_equal(actual: pa.Table, expected: pa.Table) -> None:
+    """The same values in the same order. Engines differ in layouts and in the types they infer."""
+    if actual.column_names != expected.column_names:
+        raise AssertionError(f"the columns are {actual.column_names}")
+    for name in expected.column_names:
+        if not actual[name].cast(expected[name].type).equals(expected[name]):
+            raise AssertionError(f"column {name} differs")
+
+
+def race(entrants: list[Entrant], repeats: int, every_peer: bool, check: bool) -> None:
+    """Tries each entrant once, and times Zebra and those that are not clearly beaten."""
+    for entrant in entrants:
+        entrant.first_try = entrant.run()
+        if entrant.first_try < SHORT:
+            entrant.first_try = min(entrant.first_try, entrant.run())
+
+    def in_the_running(entrant: Entrant) -> bool:
+        if entrant.peer == "zebra" or every_peer:
+            rivals = [entrant.peer]
+        elif entrant.peer in PARQUET_PEERS:
+            rivals = PARQUET_PEERS
+        else:
+            rivals = [other.peer for other in entrants if other.peer != "zebra"]
+        best = min(other.first_try for other in entrants if other.peer in rivals)
+        return entrant.first_try <= BEATEN * best
+
+    finalists = list(filter(in_the_running, entrants))
+    for entrant in finalists if check else []:
+        try:
+            entrant.check()
+        except AssertionError as error:
+            raise SystemExit(
+                f"wrong result from {entrant.peer} {entrant.setting}: {error}"
+            ) from None
+    for _ in range(repeats):
+        for entrant in finalists:
+            entrant.times.append(entrant.run())
