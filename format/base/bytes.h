@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "zebra/error.h"
+#include "zebra/schema.h"  // Before `Bytes`, which gcc would say that TypeId::Bytes shadows.
 
 namespace zebra {
 

@@ -1,0 +1,132 @@
+#include "format/key/pick_rows.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "format/base/bits.h"
+#include "zebra/error.h"
+
+namespace zebra {
+namespace {
+
+using Picks = std::span<const RowRef>;
+using Sources = std::vector<const Column*>;
+
+template <typename Bit>
+Buffer pick_bits(const Sources& sources, Picks picks, Bit bit) {
+  Buffer bits(bitmap_bytes(picks.size()));
+  for (size_t first = 0; first < picks.size(); first += 64) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < std::min<size_t>(64, picks.size() - first); ++i) {
+      word |= uint64_t{bit(*sources[picks[first + i].batch], picks[first + i].row)} << i;
+    }
+    store(bits.data() + first / 8, word);
+  }
+  return bits;
+}
+
+// `Width` is a constant for the common widths, so that each copy is one move.
+template <typename Width>
+void pick_fixed(const Sources& sources, Picks picks, Width width, Column& out) {
+  std::vector<const uint8_t*> values;
+  for (const Column* source : sources) values.push_back(source->values.data());
+  const uint8_t* const* from = values.data();
+  uint8_t* to = out.values.extend(picks.size() * width);
+  for (const RowRef pick : picks) {
+    std::memcpy(to, from[pick.batch] + size_t{pick.row} * width, width);
+    to += width;
+  }
+}
+
+template <size_t... kWidths>
+void pick_any_fixed(const Sources& sources, Picks picks, size_t width, Column& out) {
+  const bool done =
+      ((width == kWidths &&
+        (pick_fixed(sources, picks, std::integral_constant<size_t, kWidths>(), out), true)) ||
+       ...);
+  if (!done) pick_fixed(sources, picks, width, out);
+}
+
+template <size_t kBlock>
+void copy_short_texts(const uint8_t* const* starts, const uint32_t* offsets, size_t count,
+                      uint8_t* to) {
+  for (size_t i = 0; i < count; ++i) std::memcpy(to + offsets[i], starts[i], kBlock);
+}
+
+void pick_texts(const Sources& sources, Picks picks, Column& out) {
+  Buffer start_buffer(picks.size() * sizeof(uint8_t*));
+  auto* starts = start_buffer.as<const uint8_t*>();
+  out.offsets.resize((picks.size() + 1) * sizeof(uint32_t));
+  auto* offsets = out.offsets.as<uint32_t>();
+  size_t total = offsets[0] = 0;
+  uint32_t longest = 0;
+  for (size_t i = 0; i < picks.size(); ++i) {
+    const Column& source = *sources[picks[i].batch];
+    const uint32_t* at = source.offsets.as<uint32_t>() + picks[i].row;
+    const uint32_t length = at[1] - at[0];
+    starts[i] = source.values.data() + at[0];
+    longest = std::max(longest, length);
+    total += length;
+    offsets[i + 1] = static_cast<uint32_t>(total);
+  }
+  if (total > std::numeric_limits<int32_t>::max()) {
+    throw InvalidArgument("neighbouring rows hold more than 2 GiB of text in one column");
+  }
+  uint8_t* to = out.values.extend(total);
+  if (total == 0) return;
+  // A short text is copied as a whole block, whose excess the next overwrites. An empty one may
+  // come from a column that has no buffer to read past.
+  if (std::ranges::all_of(sources, [](const Column* c) { return c->values.data() != nullptr; })) {
+    if (longest <= 16) return copy_short_texts<16>(starts, offsets, picks.size(), to);
+    if (longest <= 32) return copy_short_texts<32>(starts, offsets, picks.size(), to);
+    if (longest <= 64) return copy_short_texts<64>(starts, offsets, picks.size(), to);
+  }
+  for (size_t i = 0; i < picks.size(); ++i) {
+    std::copy_n(starts[i], offsets[i + 1] - offsets[i], to + offsets[i]);
+  }
+}
+
+}  // namespace
+
+Column pick_column(const Type& type, Batches batches, size_t column, Picks picks) {
+  if (type.id == TypeId::Null) return {.length = picks.size(), .null_count = picks.size()};
+  Sources sources;
+  sources.reserve(batches.size());
+  for (const Batch* batch : batches) sources.push_back(&batch->columns[column]);
+
+  Column out{.length = picks.size()};
+  if (std::ranges::any_of(sources, [](const Column* c) { return c->null_count != 0; })) {
+    out.validity =
+        pick_bits(sources, picks, [](const Column& c, size_t i) { return !c.is_null(i); });
+    out.null_count = out.length - count_bits(out.validity.data(), out.length);
+  }
+  if (type.id == TypeId::Bool) {
+    out.values =
+        pick_bits(sources, picks, [](const Column& c, size_t i) { return c.bool_value(i); });
+  } else if (type.has_offsets()) {
+    pick_texts(sources, picks, out);
+  } else {
+    pick_any_fixed<1, 2, 4, 8, 16>(sources, picks, type.width(), out);
+  }
+  return out;
+}
+
+Batch pick_rows(const Schema& schema, Batches batches, Picks picks) {
+  Batch out{.num_rows = picks.size()};
+  out.columns.reserve(schema.fields.size());
+  for (size_t column = 0; column < schema.fields.size(); ++column) {
+    out.columns.push_back(pick_column(schema.fields[column].type, batches, column, picks));
+  }
+  return out;
+}
+
+size_t batch_bytes(const Batch& batch) {
+  size_t bytes = 0;
+  for (const Column& column : batch.columns) {
+    bytes += column.validity.size() + column.offsets.size() + column.values.size();
+  }
+  return bytes;
+}
+
+}  // namespace zebra

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "zebra/batch.h"
+#include "zebra/schema.h"
+
+namespace zebra {
+
+struct RowRef {
+  uint32_t batch;
+  uint32_t row;
+};
+
+using Batches = std::span<const Batch* const>;
+
+// Copies rows out of several batches, in the order of `picks`.
+Batch pick_rows(const Schema& schema, Batches batches, std::span<const RowRef> picks);
+Column pick_column(const Type& type, Batches batches, size_t column, std::span<const RowRef> picks);
+
+// The bytes of all of its buffers.
+size_t batch_bytes(const Batch& batch);
+
+}  // namespace zebra
