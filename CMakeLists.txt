@@ -14,6 +14,7 @@ add_library(zebra::zebra ALIAS zebra)
 target_compile_features(zebra PUBLIC cxx_std_20)
 target_include_directories(zebra PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra PRIVATE ${ZEBRA_LIBRARY_DEPENDENCIES})
+include(cmake/FlatBuffers.cmake)
 
 if(ZEBRA_BUILD_PYTHON)
   add_subdirectory(python)

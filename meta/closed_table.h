@@ -3,14 +3,18 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "format/file/part_source.h"
 #include "meta/definition.h"
+#include "zebra/meta_block.h"
 #include "zebra/options.h"
+#include "zebra/status.h"
 
 namespace zebra {
 
 // The manifest of a closed table: all that a reader needs to find the data. Thread-safe.
+// Its list of parts and meta blocks is read at the first call that needs it.
 class ClosedTable {
  public:
   // Throws InvalidState if `path` holds no table, or one that is not closed.
@@ -23,6 +27,12 @@ class ClosedTable {
   size_t num_parts() const;
   std::string part_name(size_t part) const;
   PartSource part(size_t part) const;
+
+  // In natural order of name.
+  std::vector<MetaBlockInfo> meta_blocks() const;
+
+  // Throws MetaBlockDoesNotExist.
+  MetaBlockReader meta_block(const std::string& name) const;
 
  private:
   struct Impl;

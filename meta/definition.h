@@ -1,10 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "format/codec/codec.h"
+#include "zebra/options.h"
 #include "zebra/schema.h"
+#include "zebra/sort.h"
+#include "zebra/storage.h"
 
 namespace zebra {
 
@@ -12,6 +16,8 @@ struct GroupDefinition {
   std::string name;
   std::vector<size_t> columns;  // Positions in the schema, in the order of the group's files.
   Codec codec = Codec::Auto;
+  int versions = 3;
+  std::optional<Access> access;
 
   bool operator==(const GroupDefinition&) const = default;
 };
@@ -20,8 +26,18 @@ struct GroupDefinition {
 struct TableDefinition {
   Schema schema;
   std::vector<GroupDefinition> groups;
+  std::optional<SortInfo> sort;
+  ExpectedInserters expected;
 
   bool operator==(const TableDefinition&) const = default;
 };
+
+// Parses and checks what a Writer is created with. Throws InvalidArgument.
+TableDefinition define_table(const Schema& schema, const std::string& storage_hint,
+                             const std::string& sort_columns, const std::string& comparator,
+                             const Options& options);
+
+// What `a` and `b` first disagree on, such as "schema". Requires that they differ.
+std::string_view first_difference(const TableDefinition& a, const TableDefinition& b);
 
 }  // namespace zebra

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "meta/layout.h"
+#include "meta/table_folder.h"
+
+namespace zebra {
+
+// What lies in a table's folder, going by names alone. A foreign folder counts as one file.
+struct Inventory {
+  struct File {
+    std::string name;
+    FileRole role;
+  };
+
+  bool exists = false;
+  std::vector<File> files;
+  std::vector<std::string> own_folders;
+};
+
+Inventory take_inventory(const TableFolder& folder);
+
+}  // namespace zebra
