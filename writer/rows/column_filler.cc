@@ -1,0 +1,165 @@
+#include "writer/rows/column_filler.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "format/base/bits.h"
+#include "format/base/ordinal.h"
+#include "writer/rows/columns.h"
+#include "writer/rows/numbers.h"
+#include "zebra/error.h"
+#include "zebra/text.h"
+
+namespace zebra {
+namespace {
+
+std::pair<Int128, Int128> integer_range(const Type& type) {
+  if (type.id == TypeId::Decimal) {
+    return {1 - power_of_ten(type.precision), power_of_ten(type.precision) - 1};
+  }
+  if (type.id == TypeId::Time) {
+    const int digits = 3 * (static_cast<int>(type.unit) - static_cast<int>(TimeUnit::Second));
+    return {0, power_of_ten(digits) * 24 * 60 * 60 - 1};
+  }
+  const Int128 count = Int128{1} << (8 * type.width());
+  const Int128 lowest = is_unsigned(type) ? 0 : -count / 2;
+  return {lowest, lowest + count - 1};
+}
+
+}  // namespace
+
+ColumnFiller::ColumnFiller(const Field& field, bool round)
+    : round_(round), width_(field.type.width()), field_(&field) {
+  const Type& type = field.type;
+  if (type.id == TypeId::Null) {
+    put_other_ = &ColumnFiller::put_null;
+  } else if (type.id == TypeId::Bool) {
+    put_other_ = &ColumnFiller::put_bool;
+  } else if (is_float(type)) {
+    put_other_ = width_ == 2   ? &ColumnFiller::put_real<_Float16>
+                 : width_ == 4 ? &ColumnFiller::put_real<float>
+                               : &ColumnFiller::put_real<double>;
+  } else if (is_text(type)) {
+    put_other_ = type.has_offsets() ? &ColumnFiller::put_text : &ColumnFiller::put_fixed_bytes;
+  } else {
+    put_other_ = &ColumnFiller::put_rescaled;
+    std::tie(lowest_, highest_) = integer_range(type);
+    scale_ = type.scale;
+    if (type.id == TypeId::Decimal) plain_kind_ = Value::Kind::Decimal;
+  }
+}
+
+Column ColumnFiller::start(size_t capacity) const {
+  // Until `finish`, a count that is neither none nor all makes readers look at the bits.
+  Column column{
+      .length = capacity + 2, .null_count = 1, .validity = Buffer(bitmap_bytes(capacity))};
+  std::memset(column.validity.data(), 0xFF, column.validity.size());
+  column.values.resize(width_ * capacity);
+  if (field_->type.id == TypeId::Bool) {
+    std::memset(column.values.extend(bitmap_bytes(capacity)), 0, bitmap_bytes(capacity));
+  } else if (field_->type.has_offsets()) {
+    column.offsets.resize((capacity + 1) * sizeof(int32_t));
+    column.offsets.as<int32_t>()[0] = 0;
+  }
+  return column;
+}
+
+void ColumnFiller::take_back(Column& column, size_t row) const {
+  put_bit(column.validity.data(), row, true);
+  if (field_->type.has_offsets()) column.values.resize(text_offsets(column)[row]);
+}
+
+void ColumnFiller::finish(Column& column, size_t rows) const {
+  column.length = rows;
+  column.null_count = rows - count_bits(column.validity.data(), rows);
+  column.validity.resize(bitmap_bytes(rows));
+  if (field_->type.id == TypeId::Null) {
+    column = {.length = rows, .null_count = rows};
+  } else if (field_->type.has_offsets()) {
+    column.offsets.resize((rows + 1) * sizeof(int32_t));
+  } else {
+    column.values.resize(field_->type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * width_);
+  }
+}
+
+void ColumnFiller::put_null(Column& column, size_t row, const Value& value) const {
+  if (!value.is_null()) refuse(value);
+  if (!field_->nullable) refuse(value, ": it is NOT NULL");
+  put_bit(column.validity.data(), row, false);
+  std::memset(column.values.data() + row * width_, 0, width_);
+  if (field_->type.has_offsets())
+    column.offsets.as<uint32_t>()[row + 1] = text_offsets(column)[row];
+}
+
+void ColumnFiller::put_bool(Column& column, size_t row, const Value& value) const {
+  if (value.kind() != Value::Kind::Bool) return put_null(column, row, value);
+  put_bit(column.values.data(), row, value.boolean());
+}
+
+void ColumnFiller::put_rescaled(Column& column, size_t row, const Value& value) const {
+  const std::optional<Int128> units = rescaled(value, scale_);
+  if (!units || *units < lowest_ || *units > highest_) return put_null(column, row, value);
+  put_integer(column, row, *units);
+}
+
+template <typename Real>
+void ColumnFiller::put_real(Column& column, size_t row, const Value& value) const {
+  const auto real =
+      value.kind() == Value::Kind::Real ? NearestReal{value.real(), true} : nearest_real(value);
+  if (!real) return put_null(column, row, value);
+  const auto narrowed = static_cast<Real>(real->value);
+  const auto widened = static_cast<double>(narrowed);
+  if (!real->exact || (widened != real->value && !std::isnan(widened))) [[unlikely]] {
+    if (std::isinf(widened)) refuse(value);
+    if (!round_) refuse(value, " exactly; without check_type it would be rounded");
+  }
+  column.values.as<Real>()[row] = narrowed;
+}
+
+void ColumnFiller::put_text(Column& column, size_t row, const Value& value) const {
+  if (value.kind() != Value::Kind::Text) return put_null(column, row, value);
+  const std::string_view text = value.text();
+  if (text.size() > kMaxColumnText - column.values.size()) refuse(value, ": it is too long");
+  if (field_->type.id == TypeId::String && valid_utf8_prefix(text) != text.size()) {
+    refuse(value, ": it is not UTF-8");
+  }
+  column.values.append(text.data(), text.size());
+  column.offsets.as<uint32_t>()[row + 1] = static_cast<uint32_t>(column.values.size());
+}
+
+void ColumnFiller::put_fixed_bytes(Column& column, size_t row, const Value& value) const {
+  if (value.kind() != Value::Kind::Text) return put_null(column, row, value);
+  if (value.text().size() != width_) refuse(value, ": its length is another");
+  value.text().copy(column.values.as<char>() + row * width_, width_);
+}
+
+void ColumnFiller::refuse(const Value& value, std::string_view why) const {
+  throw InvalidArgument(fmt::format("column {} ({}) cannot hold {}{}", quoted_excerpt(field_->name),
+                                    field_->type.to_string(), describe(value), why));
+}
+
+Value value_at(const Type& type, const Column& column, size_t row) {
+  if (column.is_null(row)) return {};
+  if (type.has_offsets()) return column.text(row);
+  switch (type.id) {
+    case TypeId::Bool:
+      return column.bool_value(row);
+    case TypeId::Float16:
+      return static_cast<double>(column.value<_Float16>(row));
+    case TypeId::Float:
+      return column.value<float>(row);
+    case TypeId::Double:
+      return column.value<double>(row);
+    case TypeId::Decimal:
+      return Decimal{ordinal_at(type, column, row), type.scale};
+    case TypeId::FixedBytes:
+      return std::string_view(column.values.as<char>() + row * type.width(), type.width());
+    case TypeId::UInt64:
+      return column.value<uint64_t>(row);
+    default:
+      return static_cast<int64_t>(ordinal_at(type, column, row));
+  }
+}
+
+}  // namespace zebra

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/base/bytes.h"
+#include "zebra/batch.h"
+#include "zebra/value.h"
+
+namespace zebra {
+
+// Checks Values against a field and writes them into a Column, row after row. The latest row may be
+// written again, which is how a refused row is taken back.
+class ColumnFiller {
+ public:
+  // `field` must outlive the filler. With `round`, a float takes the nearest value that it has.
+  ColumnFiller(const Field& field, bool round);
+
+  // A column with room for `capacity` rows. Its rows can be read as soon as they are put.
+  Column start(size_t capacity) const;
+
+  // Throws InvalidArgument, naming the column, if the value does not fit.
+  void put(Column& column, size_t row, const Value& value) const {
+    if (value.kind() == plain_kind_ && value.decimal().scale == scale_ &&
+        value.integer() >= lowest_ && value.integer() <= highest_) {
+      put_integer(column, row, value.integer());
+    } else {
+      (this->*put_other_)(column, row, value);
+    }
+  }
+
+  // Must follow a `put` of that row that is not kept.
+  void take_back(Column& column, size_t row) const;
+
+  // Cuts the column to its first `rows` rows.
+  void finish(Column& column, size_t rows) const;
+
+ private:
+  // Whatever the width, the rest spills into later rows or the buffer's slack.
+  void put_integer(Column& column, size_t row, Int128 value) const {
+    store(column.values.data() + row * width_, value);
+  }
+
+  void put_null(Column& column, size_t row, const Value& value) const;
+  void put_bool(Column& column, size_t row, const Value& value) const;
+  void put_rescaled(Column& column, size_t row, const Value& value) const;
+  template <typename Real>
+  void put_real(Column& column, size_t row, const Value& value) const;
+  void put_text(Column& column, size_t row, const Value& value) const;
+  void put_fixed_bytes(Column& column, size_t row, const Value& value) const;
+  [[noreturn]] void refuse(const Value& value, std::string_view why = "") const;
+
+  // What an integer, decimal or temporal column takes without a second look.
+  Int128 lowest_ = 1;
+  Int128 highest_ = 0;
+  int scale_ = 0;
+  Value::Kind plain_kind_ = Value::Kind::Integer;
+
+  bool round_;
+  size_t width_;
+  void (ColumnFiller::*put_other_)(Column&, size_t, const Value&) const;
+  const Field* field_;
+};
+
+// The opposite of `put`. A text points into the column.
+Value value_at(const Type& type, const Column& column, size_t row);
+
+}  // namespace zebra
