@@ -61,6 +61,8 @@ class ControlledJob {
 
  private:
   friend class JobControl;
+  explicit ControlledJob(std::shared_ptr<Impl> impl) : impl_(std::move(impl)) {}
+
   std::shared_ptr<Impl> impl_;
 };
 
@@ -102,7 +104,9 @@ class JobControl {
   struct Impl;
 
  private:
-  std::shared_ptr<Impl> impl_;
+  void run(bool until_finished);
+
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace zebra
