@@ -117,10 +117,12 @@ Contents arrange_parts(const Table& table, std::vector<Record> parts, bool merge
   return contents;
 }
 
-void arrange_and_close(const Table& table, const CloseOptions& how, const Options& options) {
+void arrange_and_close(const Table& table, const CloseOptions& how, const Options& options,
+                       const std::function<void(const std::vector<Record>&)>& before_sealing) {
   const ExpectedInserters expected =
       how.expected == ExpectedInserters() ? table.definition.expected : normalized(how.expected);
   close_table(table, expected, [&](std::vector<Record> parts) {
+    if (before_sealing) before_sealing(parts);
     return arrange_parts(table, std::move(parts), how.merge, options);
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "meta/protocol/state.h"
@@ -12,7 +13,9 @@ namespace zebra {
 Contents arrange_parts(const Table& table, std::vector<Record> parts, bool merge,
                        const Options& options);
 
-// Closes an open table, as BasicTable::close does.
-void arrange_and_close(const Table& table, const CloseOptions& how, const Options& options);
+// Closes a table, as BasicTable::close does. `before_sealing` sees the parts that it will hold,
+// unless it throws or a commit makes the close start again.
+void arrange_and_close(const Table& table, const CloseOptions& how, const Options& options,
+                       const std::function<void(const std::vector<Record>&)>& before_sealing = {});
 
 }  // namespace zebra
