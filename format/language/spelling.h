@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "zebra/text.h"
+
 namespace zebra {
 
 // Ignores the case of ASCII letters.
@@ -12,12 +14,6 @@ bool equal_ignoring_case(std::string_view a, std::string_view b);
 // `text` between two `quote`s, with each `quote` in it doubled: what the lexer reads back as
 // `text`.
 std::string enquote(std::string_view text, char quote);
-
-// `text` with its control characters as \xNN, so that a terminal shows it and does not obey it.
-std::string printable(std::string_view text);
-
-// A user's name or value for a message: printable, cut if it is long, and in single quotes.
-std::string quoted_for_message(std::string_view text);
 
 // "; did you mean 'x'?" for the candidate nearest to `name`, or "" if none is near.
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& candidates);

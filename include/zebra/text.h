@@ -44,11 +44,11 @@ Floor parse_floor(const Type& type, std::string_view text);
 // How many of the first bytes are whole, valid UTF-8 characters.
 size_t valid_utf8_prefix(std::string_view text);
 
-// `text` with control characters and invalid UTF-8 as \n, \t or \xNN: safe to show on a terminal.
+// `text` with its control characters as \xNN, so that a terminal shows it and does not obey it.
 std::string printable(std::string_view text);
 
-// `printable(text)` in single quotes, cut short if it is long: for messages.
-std::string quoted_excerpt(std::string_view text);
+// A user's name or value for a message: printable, cut if it is long, and in single quotes.
+std::string quoted_for_message(std::string_view text);
 
 // Writes many values of one type.
 class ValueFormatter {
@@ -73,7 +73,11 @@ class ValueFormatter {
 // integers beyond 64 bits stay strings; numbers that a double would round become decimals.
 class TypeGuess {
  public:
+  TypeGuess() = default;
+
   void add(std::string_view text);
+  // Takes what ColumnParser::append takes.
+  void add(std::span<const std::string_view> texts);
   void add(const TypeGuess& other);
 
   // Null if nothing was added.
@@ -83,6 +87,9 @@ class TypeGuess {
   bool settled() const;
 
  private:
+  TypeGuess(uint32_t seen, size_t whole_digits, size_t fraction_digits)
+      : seen_(seen), whole_digits_(whole_digits), fraction_digits_(fraction_digits) {}
+
   uint32_t seen_ = 0;
   size_t whole_digits_ = 0;
   size_t fraction_digits_ = 0;
@@ -96,13 +103,16 @@ class ColumnParser {
     Guessed,  // Only texts that would leave a TypeGuess at this type.
   };
 
+  // So many bytes must be readable after each text that is passed in bulk.
+  static constexpr size_t kPadding = 64;
+
   ColumnParser(Type type, Accept accept);
 
   // Makes room for `rows` in all, going by the size of those that are there.
   void reserve(size_t rows);
 
   // Adds values up to the first text that is refused, and returns how many it added. A view without
-  // data is a null. 32 bytes after each text must be readable, and a String must be valid UTF-8.
+  // data is a null. The text for a String must be valid UTF-8.
   size_t append(std::span<const std::string_view> texts);
 
   Column finish() &&;

@@ -1,0 +1,293 @@
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "format/text/calendar.h"
+#include "format/text/escaped_bytes.h"
+#include "format/text/floats.h"
+#include "format/text/numeral.h"
+#include "format/text/scalar_parse.h"
+#include "format/text/temporal.h"
+#include "zebra/text.h"
+
+namespace zebra {
+namespace {
+
+using Texts = std::span<const std::string_view>;
+
+// Sizes a bitmap to hold `rows`, with any new bits set.
+void resize_bits(Buffer& bits, size_t rows) {
+  const size_t before = bits.size();
+  bits.resize(ceil_div(rows, 8));
+  if (bits.size() > before) std::fill_n(bits.data() + before, bits.size() - before, uint8_t{0xFF});
+}
+
+void clear_bit(Buffer& bits, size_t row) {
+  bits.data()[row / 8] &= static_cast<uint8_t>(~(1U << row % 8));
+}
+
+// One fixed-size copy serves most texts, with no branch on their length.
+void copy_in_blocks(std::string_view text, char* out) {
+  constexpr size_t kBlock = ColumnParser::kPadding;
+  std::memcpy(out, text.data(), kBlock);
+  if (text.size() > kBlock) std::memcpy(out + kBlock, text.data() + kBlock, text.size() - kBlock);
+}
+
+// One call of ColumnParser::append. Each type has a short cut for its usual spelling, which every
+// mode accepts, and takes the general way for the rest.
+class Appender {
+ public:
+  Appender(const Type& type, bool guessed, Texts texts, Column& column)
+      : type_(type), guessed_(guessed), texts_(texts), column_(column) {}
+
+  size_t run() {
+    switch (type_.id) {
+      case TypeId::Null:
+        return each_row([](size_t) {}, [](size_t, std::string_view) { return false; });
+      case TypeId::Bool:
+        return bools();
+      case TypeId::Int8:
+        return integers<int8_t>();
+      case TypeId::Int16:
+        return integers<int16_t>();
+      case TypeId::Int32:
+        return integers<int32_t>();
+      case TypeId::Int64:
+        return integers<int64_t>();
+      case TypeId::UInt8:
+        return integers<uint8_t>();
+      case TypeId::UInt16:
+        return integers<uint16_t>();
+      case TypeId::UInt32:
+        return integers<uint32_t>();
+      case TypeId::UInt64:
+        return integers<uint64_t>();
+      case TypeId::Float16:
+        return floats<Half>();
+      case TypeId::Float:
+        return floats<float>();
+      case TypeId::Double:
+        return floats<double>();
+      case TypeId::Decimal:
+        if (type_.size == 4) return decimals<int32_t>();
+        return type_.size == 8 ? decimals<int64_t>() : decimals<Int128>();
+      case TypeId::Date:
+        return type_.unit == TimeUnit::Day ? dates() : counts<int64_t>();
+      case TypeId::Time:
+        return type_.width() == 4 ? counts<int32_t>() : counts<int64_t>();
+      case TypeId::Timestamp:
+        return timestamps();
+      case TypeId::Duration:
+        return counts<int64_t>();
+      case TypeId::String:
+        return strings();
+      case TypeId::Bytes:
+      case TypeId::FixedBytes:
+        return bytes();
+    }
+    return 0;
+  }
+
+ private:
+  template <typename OnNull, typename OnText>
+  size_t each_row(OnNull on_null, OnText on_text) {
+    const Texts texts = texts_;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (texts[i].data() == nullptr) [[unlikely]] {
+        mark_null(i);
+        on_null(i);
+      } else if (!on_text(i, texts[i])) [[unlikely]] {
+        return i;
+      }
+    }
+    return texts.size();
+  }
+
+  void mark_null(size_t i) {
+    const size_t row = column_.length + i;
+    if (row / 8 >= column_.validity.size()) {
+      resize_bits(column_.validity, column_.length + texts_.size());
+    }
+    clear_bit(column_.validity, row);
+    ++column_.null_count;
+  }
+
+  // `quick` and `general` take a text and a place for its value, and say whether they filled it.
+  template <typename T, typename Quick, typename General>
+  size_t fixed(Quick quick, General general) {
+    T* out = reinterpret_cast<T*>(column_.values.extend(texts_.size() * sizeof(T)));
+    const size_t count = each_row([out](size_t i) { out[i] = T{}; },
+                                  [=](size_t i, std::string_view text) {
+                                    if (quick(text, out[i])) [[likely]]
+                                      return true;
+                                    return general(text, out[i]);
+                                  });
+    column_.values.resize((column_.length + count) * sizeof(T));
+    return count;
+  }
+
+  // For the types that are stored as integers.
+  template <typename T, typename Quick>
+  size_t counts(Quick quick) {
+    return fixed<T>(quick, [this](std::string_view text, T& out) {
+      const std::optional<Int128> value =
+          guessed_ ? guessed_count(type_, text) : any_count(type_, text);
+      out = static_cast<T>(value.value_or(0));
+      return value.has_value();
+    });
+  }
+
+  template <typename T>
+  size_t counts() {
+    return counts<T>([](std::string_view, T&) { return false; });
+  }
+
+  template <typename T>
+  size_t integers() {
+    return counts<T>([](std::string_view text, T& out) {
+      ShortNumeral numeral{};
+      if (!scan_short_integer(text, numeral)) return false;
+      out = static_cast<T>(numeral.signed_digits());
+      return std::in_range<T>(numeral.signed_digits());
+    });
+  }
+
+  template <typename T>
+  size_t decimals() {
+    const auto scale = static_cast<size_t>(type_.scale);
+    const auto precision = static_cast<size_t>(type_.precision);
+    return counts<T>([=](std::string_view text, T& out) {
+      ShortNumeral numeral{};
+      if (!scan_short_numeral(text, numeral) || numeral.scale > scale) return false;
+      const size_t zeros = scale - numeral.scale;
+      if (zeros > 19 || numeral.digits >= kPowersOfTen[std::min<size_t>(precision - zeros, 19)]) {
+        return false;
+      }
+      out = static_cast<T>(Int128{numeral.signed_digits()} * kPowersOfTen[zeros]);
+      return true;
+    });
+  }
+
+  template <typename T>
+  size_t floats() {
+    const auto quick = [](std::string_view text, T& out) {
+      ShortNumeral numeral{};
+      // Narrower floats would be rounded twice.
+      if (!std::is_same_v<T, double> || !scan_short_numeral(text, numeral)) return false;
+      out = static_cast<T>(to_double(numeral));
+      return true;
+    };
+    return fixed<T>(quick, [this](std::string_view text, T& out) {
+      std::optional<T> value;
+      if (!guessed_ || names_non_finite(text)) {
+        value = parse_float<T>(text);
+      } else if (const auto numeral = Numeral::scan(text); numeral && numeral->is_quantity()) {
+        if (const auto same = unchanged_double(text, *numeral)) value = static_cast<T>(*same);
+      }
+      out = value.value_or(T{});
+      return value.has_value();
+    });
+  }
+
+  size_t dates() {
+    return counts<int32_t>([](std::string_view text, int32_t& out) {
+      return text.size() == 10 && read_date(text.data(), out);
+    });
+  }
+
+  size_t timestamps() {
+    if (type_.unit == TimeUnit::Nano) return counts<int64_t>();  // Four-digit years can overflow.
+    const auto per_second = static_cast<int64_t>(kPowersOfTen[decimals_of(type_.unit)]);
+    const size_t size = type_.zone.empty() ? 19 : 20;
+    return counts<int64_t>([=](std::string_view text, int64_t& out) {
+      int32_t days = 0;
+      int32_t seconds = 0;
+      if (text.size() != size || (text[10] != ' ' && text[10] != 'T') ||
+          (size == 20 && text[19] != 'Z') || !read_date(text.data(), days) ||
+          !read_clock(load<uint64_t>(text.data() + 11), seconds)) {
+        return false;
+      }
+      out = (days * kSecondsPerDay + seconds) * per_second;
+      return true;
+    });
+  }
+
+  size_t bools() {
+    resize_bits(column_.values, column_.length + texts_.size());
+    return each_row([](size_t) {},
+                    [this](size_t i, std::string_view text) {
+                      const bool digit = !guessed_ && (text == "0" || text == "1");
+                      const auto value = digit ? std::optional(text == "1") : scan_bool_word(text);
+                      if (value == false) clear_bit(column_.values, column_.length + i);
+                      return value.has_value();
+                    });
+  }
+
+  size_t strings() {
+    size_t size = 0;
+    for (const std::string_view text : texts_) size += text.size();
+    if (column_.values.size() + size > std::numeric_limits<int32_t>::max()) return 0;
+    auto end = static_cast<int32_t>(column_.values.size());
+    column_.values.extend(size);
+    char* chars = column_.values.as<char>();
+    auto* ends = reinterpret_cast<int32_t*>(column_.offsets.extend(texts_.size() * sizeof end));
+    return each_row([&](size_t i) { ends[i] = end; },
+                    [&](size_t i, std::string_view text) {
+                      copy_in_blocks(text, chars + end);
+                      end += static_cast<int32_t>(text.size());
+                      ends[i] = end;
+                      return true;
+                    });
+  }
+
+  size_t bytes() {
+    Buffer& values = column_.values;
+    const bool variable = type_.has_offsets();
+    const auto end_value = [&] { column_.offsets.push(static_cast<int32_t>(values.size())); };
+    const auto on_null = [&](size_t) {
+      std::fill_n(values.extend(type_.width()), type_.width(), uint8_t{0});
+      if (variable) end_value();
+    };
+    return each_row(on_null, [&](size_t, std::string_view text) {
+      const size_t before = values.size();
+      append_unescaped(text, values);
+      const bool fits = variable ? values.size() <= std::numeric_limits<int32_t>::max()
+                                 : values.size() == before + type_.width();
+      if (!fits) values.resize(before);
+      if (fits && variable) end_value();
+      return fits;
+    });
+  }
+
+  const Type& type_;
+  bool guessed_;
+  Texts texts_;
+  Column& column_;
+};
+
+}  // namespace
+
+ColumnParser::ColumnParser(Type type, Accept accept) : type_(std::move(type)), accept_(accept) {
+  column_.values.reserve(0);
+  if (type_.has_offsets()) column_.offsets.push(int32_t{0});
+}
+
+void ColumnParser::reserve(size_t rows) {
+  if (type_.has_offsets()) column_.offsets.reserve((rows + 1) * sizeof(int32_t));
+  column_.values.reserve(column_.values.size() * rows / std::max<size_t>(column_.length, 1));
+}
+
+size_t ColumnParser::append(std::span<const std::string_view> texts) {
+  const size_t count = Appender(type_, accept_ == Accept::Guessed, texts, column_).run();
+  column_.length += count;
+  return count;
+}
+
+Column ColumnParser::finish() && {
+  if (type_.id == TypeId::Null) return {.length = column_.length, .null_count = column_.length};
+  if (type_.id == TypeId::Bool) column_.values.resize(ceil_div(column_.length, 8));
+  if (column_.null_count != 0) resize_bits(column_.validity, column_.length);
+  return std::move(column_);
+}
+
+}  // namespace zebra
