@@ -1,5 +1,6 @@
 """How Zebra and each peer write a table and scan it."""
 
+import importlib.metadata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,10 @@ from queries import Query
 
 PEERS = ["polars", "duckdb", "pyarrow", "orc", "vortex", "lance", "rocksdb"]
 PARQUET_PEERS = ["polars", "duckdb", "pyarrow"]
+VERSIONS = [
+    f"{package}-{importlib.metadata.version(package)}"
+    for package in ("polars", "duckdb", "pyarrow", "vortex-data", "pylance")
+]
 
 DUCKDB = duckdb.connect(config={"enable_external_file_cache": False})
 DUCKDB.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")

@@ -6,7 +6,6 @@ beaten stop there and are marked ~; the others have their results checked and ar
 """
 
 import argparse
-import importlib.metadata
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import scans
 import text
 import writes
 from datasets import DATASETS
-from engines import PEERS
+from engines import PEERS, VERSIONS
 from session import HEADER, Session, print_row, remove
 
 ROWS = {
@@ -33,7 +32,6 @@ ROWS = {
     "memory": text.memory,
 }
 INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
-PACKAGES = ["polars", "duckdb", "pyarrow", "vortex-data", "pylance"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -70,8 +68,7 @@ def inserter_memory(table: Path) -> None:
 def main() -> None:
     options = parse_options()
     options.data.mkdir(parents=True, exist_ok=True)
-    versions = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in PACKAGES)
-    print(f"{pa.cpu_count()} cores; medians of {options.repeats}; {versions}")
+    print(f"{pa.cpu_count()} cores; medians of {options.repeats}; {', '.join(VERSIONS)}")
     print("~ marks one try, unchecked, of a peer that was clearly beaten by another")
     if not options.check:
         print("Results are not checked")

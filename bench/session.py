@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from datasets import Dataset
-from engines import FORMATS, PARQUET_PEERS, read_back
+from engines import FORMATS, PARQUET_PEERS, VERSIONS, read_back
 from race import Entrant, best_of_each_peer, fastest, race, require_equal, timed
 
 HEADER = f"{'':38}{'Zebra':>10}{'vs Parquet':>12}{'vs best':>9}  each peer at its best"
@@ -43,7 +43,7 @@ class Session:
     def stored(self, format_name: str) -> Path:
         """The data in that format. Only the peers' files are kept from run to run."""
         format = FORMATS[format_name]
-        folder = self.scratch if format.peer == "zebra" else self.options.data / "peers"
+        folder = self.scratch if format.peer == "zebra" else self.options.data / "_".join(VERSIONS)
         path = folder / f"{self.data.name}.{format_name}"
         if not path.exists():
             folder.mkdir(exist_ok=True)

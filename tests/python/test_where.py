@@ -76,7 +76,7 @@ def literal(rand, values):
         )
     value = scalar.as_py()
     if isinstance(value, bool):
-        return rand.choice(["TRUE", "false", "'true'", "0"])
+        return rand.choice(["TRUE", "false", "'1'", "0"])
     if isinstance(value, str):
         return quote(rand.choice([value, value, value[:-1], value + "a"]))
     if isinstance(value, bytes):
