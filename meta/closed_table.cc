@@ -80,7 +80,7 @@ MetaBlockReader ClosedTable::meta_block(const std::string& name) const {
     return open_meta_block(impl_->folder, *block);
   }
   throw MetaBlockDoesNotExist(fmt::format("the table {} has no meta block {}",
-                                          impl_->folder.shown(), quoted_excerpt(name)));
+                                          impl_->folder.shown(), quoted_for_message(name)));
 }
 
 }  // namespace zebra

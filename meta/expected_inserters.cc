@@ -18,7 +18,7 @@ std::string listed(const Names& names) {
   constexpr size_t kMostShown = 100;
   std::string text;
   for (size_t i = 0; i < std::min(names.size(), kMostShown); ++i) {
-    text += (i == 0 ? "" : ", ") + quoted_excerpt(names[i]);
+    text += (i == 0 ? "" : ", ") + quoted_for_message(names[i]);
   }
   if (names.size() > kMostShown) text += fmt::format(" and {} more", names.size() - kMostShown);
   return text;

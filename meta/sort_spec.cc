@@ -13,7 +13,7 @@ namespace zebra {
 namespace {
 
 void check_version_column(const Field& field, bool is_sort_column) {
-  const std::string name = quoted_excerpt(field.name);
+  const std::string name = quoted_for_message(field.name);
   if (!is_version_type(field.type)) {
     throw InvalidArgument(fmt::format("the version column {} is {}, not long or timestamp", name,
                                       field.type.to_string()));
@@ -42,7 +42,7 @@ std::optional<SortInfo> parse_sort(std::string_view columns, const std::string& 
   do {
     const Token name = lexer.expect_name("a column name");
     const size_t column = names.resolve(lexer, name);
-    if (listed[column]) lexer.fail(name, quoted_excerpt(name.text) + " is listed twice");
+    if (listed[column]) lexer.fail(name, quoted_for_message(name.text) + " is listed twice");
     listed[column] = true;
     const bool descending = !lexer.accept("asc") && lexer.accept("desc");
     sort.columns.push_back({name.text, descending});

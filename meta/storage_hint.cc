@@ -61,8 +61,8 @@ class HintParser {
   size_t parse_column() {
     const Token name = lexer_.expect_name("a column name");
     const size_t column = columns_.resolve(lexer_, name);
-    if (lexer_.peek().is("#")) lexer_.fail(name, quoted_excerpt(name.text) + " is not a map");
-    if (placed_[column]) lexer_.fail(name, quoted_excerpt(name.text) + " is placed twice");
+    if (lexer_.peek().is("#")) lexer_.fail(name, quoted_for_message(name.text) + " is not a map");
+    if (placed_[column]) lexer_.fail(name, quoted_for_message(name.text) + " is placed twice");
     placed_[column] = true;
     return column;
   }
@@ -71,10 +71,10 @@ class HintParser {
     const Token name = lexer_.expect_name("a group name");
     if (name.text.empty()) lexer_.fail(name, "a group's name cannot be empty");
     if (name.kind == TokenKind::Word && !is_bare_group_name(name)) {
-      lexer_.fail(name, quoted_excerpt(name.text) + " needs double quotes to name a group");
+      lexer_.fail(name, quoted_for_message(name.text) + " needs double quotes to name a group");
     }
     if (!names_.insert(name.text).second) {
-      lexer_.fail(name, "there is already a group " + quoted_excerpt(name.text));
+      lexer_.fail(name, "there is already a group " + quoted_for_message(name.text));
     }
     return name.text;
   }

@@ -35,7 +35,7 @@ struct Cluster {
 void refuse_overlaps(const Table& table, const RowOrder& order, const std::vector<Record>& parts,
                      const std::vector<Span>& spans) {
   const auto describe = [&](const Span& span) {
-    return fmt::format("{} from {} to {}", quoted_excerpt(parts[span.part].name),
+    return fmt::format("{} from {} to {}", quoted_for_message(parts[span.part].name),
                        order.describe(span.first_key, 0), order.describe(span.last_key, 0));
   };
   std::string overlaps;

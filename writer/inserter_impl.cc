@@ -30,7 +30,7 @@ void TableInserter::Impl::require_open() const {
   const char* why = phase_ == Phase::Failed    ? "failed earlier, and its rows are lost"
                     : phase_ == Phase::Aborted ? "was aborted"
                                                : "takes no more rows";
-  throw InvalidState(fmt::format("the inserter {} {}", quoted_excerpt(setup_.name), why));
+  throw InvalidState(fmt::format("the inserter {} {}", quoted_for_message(setup_.name), why));
 }
 
 template <typename Step>

@@ -51,8 +51,8 @@ class MetaBlockWriter::Impl {
   std::unique_ptr<MetaBlockEncoder> take_encoder() {
     process_.require_same_process("meta block");
     if (!encoder_) {
-      throw InvalidState(
-          fmt::format("the meta block {} is closed, or has failed", quoted_excerpt(record_.name)));
+      throw InvalidState(fmt::format("the meta block {} is closed, or has failed",
+                                     quoted_for_message(record_.name)));
     }
     return std::move(encoder_);
   }
@@ -89,7 +89,7 @@ MetaBlockWriter start_meta_block(std::shared_ptr<Destination> destination, const
 
 void throw_meta_block_exists(const Table& table, const std::string& name) {
   throw MetaBlockAlreadyExists(fmt::format("the table {} already has a meta block {}",
-                                           table.folder.shown(), quoted_excerpt(name)));
+                                           table.folder.shown(), quoted_for_message(name)));
 }
 
 }  // namespace zebra

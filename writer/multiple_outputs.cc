@@ -83,13 +83,13 @@ void MultipleOutputs::close(const std::vector<std::string>& paths, const CloseOp
     for (const Record& part : parts) {
       if (part.companions.size() + 1 != tables.size()) {
         throw InvalidState(fmt::format("the part {} of {} was not written for these {} tables",
-                                       quoted_excerpt(part.name), first.folder.shown(),
+                                       quoted_for_message(part.name), first.folder.shown(),
                                        tables.size()));
       }
       for (size_t i = 1; i < tables.size(); ++i) {
         if (commit_token(tables[i], part.companions[i - 1]) == CommitResult::Committed) continue;
         throw InvalidState(fmt::format("the table {} holds another attempt at {}; drop that part",
-                                       tables[i].folder.shown(), quoted_excerpt(part.name)));
+                                       tables[i].folder.shown(), quoted_for_message(part.name)));
       }
     }
   };

@@ -53,7 +53,7 @@ CommitResult OneShot::decide(RecordKind kind, const Record& record) {
   const Key key(kind, record.name);
   if (contents_ && !winners_.contains(key)) {
     throw TableClosed(fmt::format("the write of {} was closed without {}", table().folder.shown(),
-                                  quoted_excerpt(record.name)));
+                                  quoted_for_message(record.name)));
   }
   const Record& winner = winners_.try_emplace(key, record).first->second;
   return winner.attempt == record.attempt ? CommitResult::Committed : CommitResult::Superseded;

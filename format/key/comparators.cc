@@ -53,7 +53,7 @@ const NamedComparator& require_comparator(const std::string& name) {
   if (const NamedComparator* found = find_comparator(name)) return *found;
   throw InvalidArgument(fmt::format(
       "unknown comparator {}: it is not memcmp, reverse or ignore-case, nor registered here",
-      quoted_excerpt(name)));
+      quoted_for_message(name)));
 }
 
 void register_comparator(const std::string& name, Comparator comparator) {
@@ -62,7 +62,7 @@ void register_comparator(const std::string& name, Comparator comparator) {
   auto node = std::make_unique<Node>(Node{{name, std::move(comparator)}, newest()});
   do {
     if (find_in(node->next, name) != nullptr) {
-      throw InvalidArgument("there is already a comparator " + quoted_excerpt(name));
+      throw InvalidArgument("there is already a comparator " + quoted_for_message(name));
     }
   } while (!newest().compare_exchange_weak(node->next, node.get()));
   static_cast<void>(node.release());

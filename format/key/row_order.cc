@@ -92,7 +92,7 @@ std::string RowOrder::describe(const Batch& batch, size_t row) const {
   for (const Term& term : terms_) {
     const Column& column = batch.columns[term.column];
     std::string value = format_value(term.field.type, column, row);
-    if (term.rank == nullptr && !column.is_null(row)) value = quoted_excerpt(value);
+    if (term.rank == nullptr && !column.is_null(row)) value = quoted_for_message(value);
     parts.push_back(printable(term.field.name) + "=" + value);
   }
   return fmt::format("({})", fmt::join(parts, ", "));

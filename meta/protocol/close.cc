@@ -99,7 +99,7 @@ void check_complete(const Table& table, const ExpectedInserters& expected,
   for_each_file(parts, meta_blocks, [&](const std::string& file, const Record& record) {
     if (present.contains(file)) return;
     throw Corruption(fmt::format("cannot close {}: the file {} of {} is missing",
-                                 table.folder.shown(), file, quoted_excerpt(record.name)));
+                                 table.folder.shown(), file, quoted_for_message(record.name)));
   });
 }
 

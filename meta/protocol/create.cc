@@ -19,7 +19,7 @@ bool require_no_foreign_files(const TableFolder& folder) {
   for (const auto& [name, role] : inventory.files) {
     if (role != FileRole::Foreign) continue;
     throw InvalidState(fmt::format("cannot create a table at {}: it holds other files, such as {}",
-                                   folder.shown(), quoted_excerpt(name)));
+                                   folder.shown(), quoted_for_message(name)));
   }
   // Whoever made the folder may not have synced its name.
   if (inventory.exists) folder.storage().sync(folder.root());

@@ -89,7 +89,7 @@ CommitResult verdict_of_manifest(const Table& table, const StateEntry& manifest,
   const std::optional<RandomId> winner = attempt_in(table, manifest, kind, record.name);
   if (!winner) {
     throw TableClosed(fmt::format("the table {} was closed without {}", table.folder.shown(),
-                                  quoted_excerpt(record.name)));
+                                  quoted_for_message(record.name)));
   }
   return *winner == record.attempt ? CommitResult::Committed : CommitResult::Superseded;
 }

@@ -97,7 +97,7 @@ OrdinalRange ordinals_equal_to(const Type& type, const Operand& literal) {
   const Floor floor = parse_floor(type.id == TypeId::Bool ? Type{.id = TypeId::Int8} : type, text);
   if (!floor.exact && literal.kind == Kind::Quoted) {
     // Engines round it to the column's type first, which few who write it expect.
-    throw InvalidArgument(quoted_excerpt(text) +
+    throw InvalidArgument(quoted_for_message(text) +
                           " is finer than the column; to compare it exactly, write a number "
                           "without quotes, or a time after TIMESTAMP or TIME");
   }

@@ -65,7 +65,7 @@ Operand parse_plain_literal(Lexer& lexer) {
 }  // namespace
 
 std::string Operand::describe() const {
-  const std::string text = quoted_excerpt(token.text);
+  const std::string text = quoted_for_message(token.text);
   if (is_column()) return fmt::format("the {} column {}", printable(type->to_string()), text);
   if (kind == Kind::Bool) return "a truth value";
   return (is_number() ? "the number " : "the value ") + text;

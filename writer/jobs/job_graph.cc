@@ -16,7 +16,8 @@ ControlledJob::Impl* own_job(const JobControl::Impl& control,
 }
 
 std::string stray_dependency_message(const ControlledJob::Impl& job) {
-  return fmt::format("the job {} depends on one that was never added", quoted_excerpt(job.name));
+  return fmt::format("the job {} depends on one that was never added",
+                     quoted_for_message(job.name));
 }
 
 // Depth first, with a stack of its own, as a chain of jobs may be long.
@@ -33,8 +34,8 @@ void check_job_graph(const JobControl::Impl& control) {
     if (is_new) return path.push_back({job});
     if (!seen->second) return;
     throw InvalidArgument(fmt::format("the job {} depends on itself, through {}",
-                                      quoted_excerpt(job->name),
-                                      quoted_excerpt(path.back().job->name)));
+                                      quoted_for_message(job->name),
+                                      quoted_for_message(path.back().job->name)));
   };
   for (const Job& start : control.jobs) {
     for (enter(start.get()); !path.empty();) {

@@ -14,7 +14,8 @@ namespace zebra {
 
 std::string JobControl::Impl::add(const Job& job) {
   if (!job->id.empty()) {
-    throw InvalidArgument(fmt::format("the job {} was added before", quoted_excerpt(job->name)));
+    throw InvalidArgument(
+        fmt::format("the job {} was added before", quoted_for_message(job->name)));
   }
   job->id = group_name + std::to_string(jobs.size());
   job->control = this;
@@ -70,8 +71,9 @@ void JobControl::Impl::check_dependencies(const Job& job) {
     if (needed == nullptr) return job->complete(JobState::Failed, stray_dependency_message(*job));
     if (!needed->is_completed()) return needed->waiters.push_back(job.get());
     if (needed->state != JobState::Success) {
-      return job->complete(JobState::DependentFailed, fmt::format("it depends on {}, which failed",
-                                                                  quoted_excerpt(needed->name)));
+      return job->complete(
+          JobState::DependentFailed,
+          fmt::format("it depends on {}, which failed", quoted_for_message(needed->name)));
     }
   }
   job->state = JobState::Ready;

@@ -135,8 +135,9 @@ void ColumnFiller::put_fixed_bytes(Column& column, size_t row, const Value& valu
 }
 
 void ColumnFiller::refuse(const Value& value, std::string_view why) const {
-  throw InvalidArgument(fmt::format("column {} ({}) cannot hold {}{}", quoted_excerpt(field_->name),
-                                    field_->type.to_string(), describe(value), why));
+  throw InvalidArgument(fmt::format("column {} ({}) cannot hold {}{}",
+                                    quoted_for_message(field_->name), field_->type.to_string(),
+                                    describe(value), why));
 }
 
 Value value_at(const Type& type, const Column& column, size_t row) {

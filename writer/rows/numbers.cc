@@ -69,7 +69,7 @@ std::string describe(const Value& value) {
     case Value::Kind::Text:
       break;
   }
-  return "the text " + quoted_excerpt(value.text());
+  return "the text " + quoted_for_message(value.text());
 }
 
 }  // namespace zebra
