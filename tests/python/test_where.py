@@ -70,7 +70,8 @@ def literal(rand, values):
         if pa.types.is_time(type):
             return rand.choice([f"'{text}'", f"TIME '{text[:8]}.5'"])
         if getattr(type, "tz", None):
-            return rand.choice([f"'{text}'", f"TIMESTAMPTZ '{text[:19]}-03:30'", f"'{text[:19]}'"])
+            local = [f"'{text[:19]}'"] if type.tz == "UTC" else []
+            return rand.choice([f"'{text}'", f"TIMESTAMPTZ '{text[:19]}-03:30'", *local])
         return rand.choice(
             [f"'{text}'", f"DATE '{text[:10]}'", f"TIMESTAMP '{text[:10]} 12:00:00.5'"]
         )
