@@ -25,7 +25,12 @@ if(ZEBRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# On x86, SIMD code is built for AVX-512, AVX2 and no SIMD at all.
+add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+set(ZEBRA_KERNEL_OPTIONS -O3)
+
 if(ZEBRA_SANITIZE)
+  set(ZEBRA_KERNEL_OPTIONS "")
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${ZEBRA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ZEBRA_SANITIZE})

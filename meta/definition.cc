@@ -29,4 +29,10 @@ std::string_view first_difference(const TableDefinition& a, const TableDefinitio
   return a.sort != b.sort ? "sort order" : "set of expected inserters";
 }
 
+std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition) {
+  std::vector<std::vector<size_t>> groups;
+  for (const GroupDefinition& group : definition.groups) groups.push_back(group.columns);
+  return std::make_shared<PartLayout>(definition.schema, std::move(groups));
+}
+
 }  // namespace zebra

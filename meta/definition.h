@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "format/codec/codec.h"
+#include "format/scan/part_layout.h"
 #include "zebra/options.h"
 #include "zebra/schema.h"
 #include "zebra/sort.h"
@@ -39,5 +41,7 @@ TableDefinition define_table(const Schema& schema, const std::string& storage_hi
 
 // What `a` and `b` first disagree on, such as "schema". Requires that they differ.
 std::string_view first_difference(const TableDefinition& a, const TableDefinition& b);
+
+std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition);
 
 }  // namespace zebra

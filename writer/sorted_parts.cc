@@ -10,12 +10,6 @@ namespace {
 
 constexpr size_t kPartsPerMerge = 8;
 
-std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition) {
-  std::vector<std::vector<size_t>> groups;
-  for (const GroupDefinition& group : definition.groups) groups.push_back(group.columns);
-  return std::make_shared<PartLayout>(definition.schema, std::move(groups));
-}
-
 }  // namespace
 
 SortedParts::SortedParts(const Table& table, Options options)

@@ -18,18 +18,33 @@ class ArrowBatch {
   // Takes over `array`, also when it throws. Columns match by position and must have the table's
   // names and logical types. Throws InvalidArgument otherwise, or for a null where none may be.
   ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArray* array);
+
+  // Also checks the sizes of the buffers, and that strings are UTF-8.
   ArrowBatch(const Schema& table, Batch batch);
+
+  // For a batch that Zebra built itself: nothing is checked.
+  static ArrowBatch trusted(const Schema& table, Batch batch);
 
   size_t num_rows() const;
 
   // The bytes that rows [first, first + count) take in the plain layout.
   size_t plain_bytes(size_t first, size_t count) const;
 
-  // Appends those rows of one column to `out`, in the plain layout.
+  // A guess at the bytes of one row, from a sample, where `plain_bytes` may have to read them all.
+  size_t typical_row_bytes() const;
+
+  // Appends those rows of one column to `out`, in the plain layout. Throws InvalidArgument if that
+  // makes more text than a Column can hold.
   void append_to(Column& out, size_t column, size_t first, size_t count) const;
+
+  // The same, but returns false, leaving `out` of no use, if it would pass `max_text_bytes`.
+  [[nodiscard]] bool try_append_to(Column& out, size_t column, size_t first, size_t count,
+                                   size_t max_text_bytes) const;
 
  private:
   struct Rows;
+  explicit ArrowBatch(std::shared_ptr<const Rows> rows) : rows_(std::move(rows)) {}
+
   std::shared_ptr<const Rows> rows_;
 };
 

@@ -19,14 +19,20 @@ uint64_t read_bits(const uint8_t* bits, size_t first, size_t count) {
   return word >> (first % 8) & low_bits(count);
 }
 
+// Without a processor flag std::popcount is a call, which takes three times as long.
+size_t count_ones(uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+}
+
 }  // namespace
 
 size_t count_bits(const uint8_t* bits, size_t count) {
   size_t set = 0;
-  for (size_t i = 0; i < count; i += 64) {
-    set += static_cast<size_t>(std::popcount(read_bits(bits, i, std::min<size_t>(64, count - i))));
-  }
-  return set;
+  size_t i = 0;
+  for (; i + 64 <= count; i += 64) set += count_ones(load<uint64_t>(bits + i / 8));
+  return set + count_ones(read_bits(bits, i, count - i));
 }
 
 void copy_bits(const uint8_t* from, size_t from_bit, uint8_t* to, size_t to_bit, size_t count) {
@@ -48,6 +54,17 @@ void fill_bits(uint8_t* bits, size_t first, size_t count, bool value) {
   for (; first < end && first % 8 != 0; ++first) put_bit(bits, first, value);
   for (; first < end && end % 8 != 0; --end) put_bit(bits, end - 1, value);
   std::memset(bits + first / 8, value ? 0xFF : 0, (end - first) / 8);
+}
+
+Buffer make_bits(size_t count, bool value) {
+  Buffer bits(bitmap_bytes(count));
+  std::memset(bits.data(), value ? 0xFF : 0, bits.size());
+  return bits;
+}
+
+void thin_out_bits(uint8_t* bits, size_t count, const uint8_t* kept) {
+  size_t nth = 0;
+  for_each_bit(bits, count, true, [&](size_t i) { put_bit(bits, i, get_bit(kept, nth++)); });
 }
 
 }  // namespace zebra

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "format/base/bytes.h"
+#include "zebra/buffer.h"
 
 // Bitmaps in Arrow's order: bit i is bit i % 8 of byte i / 8. Those that are read or written by
 // the word must have eight bytes of slack behind them, as a Buffer has.
@@ -36,6 +37,13 @@ void for_each_bit(const uint8_t* bits, size_t count, bool value, Visit&& visit) 
   }
 }
 
+inline bool any_bit(const uint8_t* bits, size_t count) {
+  for (size_t first = 0; first < count; first += 64) {
+    if ((load<uint64_t>(bits + first / 8) & low_bits(count - first)) != 0) return true;
+  }
+  return false;
+}
+
 // How many of the first `count` bits are set. Needs no slack.
 size_t count_bits(const uint8_t* bits, size_t count);
 
@@ -44,5 +52,34 @@ void copy_bits(const uint8_t* from, size_t from_bit, uint8_t* to, size_t to_bit,
 
 // Changes no other bit.
 void fill_bits(uint8_t* bits, size_t first, size_t count, bool value);
+
+// A bitmap of `count` bits that all equal `value`.
+Buffer make_bits(size_t count, bool value);
+
+// Sets each of the first `count` bits to `operation(it, the other's)`, a word at a time. Changes no
+// other bit.
+template <typename Operation>
+void combine_bits(uint8_t* bits, const uint8_t* other, size_t count, Operation operation) {
+  for (size_t first = 0; first < count; first += 64) {
+    const auto word = load<uint64_t>(bits + first / 8);
+    const uint64_t changed = word ^ operation(word, load<uint64_t>(other + first / 8));
+    store(bits + first / 8, word ^ (changed & low_bits(count - first)));
+  }
+}
+
+inline void and_bits(uint8_t* bits, const uint8_t* other, size_t count) {
+  combine_bits(bits, other, count, [](uint64_t a, uint64_t b) { return a & b; });
+}
+
+inline void and_not_bits(uint8_t* bits, const uint8_t* other, size_t count) {
+  combine_bits(bits, other, count, [](uint64_t a, uint64_t b) { return a & ~b; });
+}
+
+inline void invert_bits(uint8_t* bits, size_t count) {
+  combine_bits(bits, bits, count, [](uint64_t a, uint64_t) { return ~a; });
+}
+
+// Of the set bits among the first `count`, keeps the nth if bit n of `kept` is set.
+void thin_out_bits(uint8_t* bits, size_t count, const uint8_t* kept);
 
 }  // namespace zebra

@@ -28,9 +28,9 @@ void store(void* to, const T& value) {
   std::memcpy(to, &value, sizeof value);
 }
 
-// A mask of the first `count` bytes of a loaded word, for any count.
+// A mask of the first `count` bytes of a loaded word, for any count and without a branch.
 inline uint64_t first_bytes_mask(size_t count) {
-  return count >= 8 ? ~uint64_t{0} : (uint64_t{1} << (8 * count)) - 1;
+  return ((uint64_t{1} << (8 * count & 63)) - 1) | -static_cast<uint64_t>(count >= 8);
 }
 
 constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
@@ -39,6 +39,12 @@ constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 class Malformed : public Corruption {
  public:
   using Corruption::Corruption;
+};
+
+// Likewise for something that this build does not know, such as "encoding 12".
+class UnknownFeature : public UnsupportedFormat {
+ public:
+  using UnsupportedFormat::UnsupportedFormat;
 };
 
 [[noreturn]] void malformed(std::string_view what);

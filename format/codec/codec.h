@@ -13,6 +13,11 @@ namespace zebra {
 // Auto is a group's wish and never a page's codec: it lets the writer decide for each chunk.
 enum class Codec : uint8_t { None, Snappy, Lz4, Zstd, Gzip, Auto };
 
+// Auto compresses with this codec, and only what it shrinks to this share or less: it is several
+// times slower than any encoding.
+constexpr Codec kAutomaticCodec = Codec::Zstd;
+constexpr double kAutomaticShare = 0.67;
+
 // The names of `COMPRESS BY`, in lower case.
 std::string_view codec_name(Codec codec);
 std::optional<Codec> find_codec(std::string_view name);

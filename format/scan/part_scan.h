@@ -9,32 +9,11 @@
 
 #include "format/file/part_source.h"
 #include "format/predicate/condition.h"
+#include "format/scan/part_layout.h"
 #include "zebra/batch.h"
 #include "zebra/options.h"
-#include "zebra/schema.h"
 
 namespace zebra {
-
-// Where the columns of a table are stored. All of its parts share one.
-class PartLayout {
- public:
-  struct Place {
-    size_t group = 0;
-    size_t position = 0;  // Among the columns of the group's file.
-  };
-
-  // `groups` holds the schema positions of each group's columns, in the order of its files.
-  PartLayout(Schema schema, std::vector<std::vector<size_t>> groups);
-
-  const Schema& schema() const { return schema_; }
-  const std::vector<std::vector<size_t>>& groups() const { return groups_; }
-  Place place(size_t column) const { return places_[column]; }
-
- private:
-  Schema schema_;
-  std::vector<std::vector<size_t>> groups_;
-  std::vector<Place> places_;
-};
 
 struct ScanPlan {
   std::shared_ptr<const PartLayout> layout;

@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "zebra/basic_table.h"
+#include "zebra/meta_block.h"
 #include "zebra/options.h"
 #include "zebra/scan.h"
 #include "zebra/schema.h"
+#include "zebra/sort.h"
+#include "zebra/status.h"
 
 namespace zebra {
 
@@ -38,6 +42,8 @@ struct TableInfo {
   std::vector<PartInfo> parts;  // In row order.
 };
 
+struct OpenTable;
+
 // Reads a closed table. Safe to share between threads, and cheap to copy.
 class BasicTable::Reader {
  public:
@@ -47,19 +53,27 @@ class BasicTable::Reader {
   const Schema& schema() const;
   uint64_t num_rows() const;
 
+  // Unset if the table is not sorted.
+  const std::optional<SortInfo>& sort_info() const;
+
   // Checks `scan` against the schema, and reads nothing until the stream is asked for rows.
   BatchStream read(const Scan& scan = {}) const;
 
-  // Reads the directory of every data file, and no values.
+  // In natural order of name.
+  std::vector<MetaBlockInfo> meta_blocks() const;
+
+  // Throws MetaBlockDoesNotExist.
+  MetaBlockReader meta_block(const std::string& name) const;
+
+  // Reads the metadata of every data file, and no page.
   TableInfo info() const;
 
-  // Checks every byte of every data file, decodes every page and holds it against its statistics.
+  // Checks every byte of every file, decodes every page and holds it against its statistics.
   // Returns a message for each damaged place; none means that the table is sound.
   std::vector<std::string> verify() const;
 
  private:
-  struct Impl;
-  std::shared_ptr<const Impl> impl_;
+  std::shared_ptr<const OpenTable> table_;
 };
 
 }  // namespace zebra

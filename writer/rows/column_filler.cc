@@ -6,7 +6,7 @@
 
 #include "format/base/bits.h"
 #include "format/base/ordinal.h"
-#include "writer/rows/columns.h"
+#include "format/column/text_column.h"
 #include "writer/rows/numbers.h"
 #include "zebra/error.h"
 #include "zebra/text.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "format/column/text_column.h"
 #include "writer/rows/column_filler.h"
-#include "writer/rows/columns.h"
 #include "zebra/error.h"
 
 namespace zebra {

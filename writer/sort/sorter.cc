@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "writer/rows/columns.h"
+#include "format/column/text_column.h"
 #include "writer/sort/sort_rows.h"
 #include "writer/sort/spill.h"
 

@@ -1,0 +1,155 @@
+#include "format/arrow/arrow_batch.h"
+
+#include <fmt/core.h>
+
+#include "format/arrow/arrow_column.h"
+#include "format/arrow/import_schema.h"
+#include "format/base/bits.h"
+#include "format/column/check_column.h"
+#include "format/column/text_column.h"
+#include "zebra/error.h"
+#include "zebra/text.h"
+
+namespace zebra {
+namespace {
+
+constexpr size_t kPlacesSampled = 8;
+constexpr size_t kRowsSampledAtEachPlace = 32;
+
+void require_columns(const Schema& table, size_t given) {
+  if (given == table.fields.size()) return;
+  throw InvalidArgument(
+      fmt::format("the batch has {} columns, but the table has {}", given, table.fields.size()));
+}
+
+template <typename Function>
+void naming_column(const Field& field, Function function) {
+  try {
+    function();
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(
+        fmt::format("column {}: {}", quoted_for_message(field.name), error.what()));
+  }
+}
+
+void require_match(const Field& wanted, const Field& given) {
+  if (given.name != wanted.name) {
+    throw InvalidArgument(
+        fmt::format("the batch has {} in its place", quoted_for_message(given.name)));
+  }
+  if (given.type != wanted.type) {
+    throw InvalidArgument(fmt::format("the table has {}, but the batch has {}",
+                                      wanted.type.to_string(), given.type.to_string()));
+  }
+}
+
+void require_values(const Field& field, const ArrowColumn& column, size_t rows) {
+  if (const std::optional<size_t> row = field.nullable ? std::nullopt : column.first_null(rows)) {
+    throw InvalidArgument(fmt::format("it is NOT NULL, but row {} of the batch is null", *row + 1));
+  }
+}
+
+}  // namespace
+
+struct ArrowBatch::Rows {
+  void add(const Type& type, ArrowColumn column) {
+    if (type.has_offsets()) text_columns.push_back(columns.size());
+    fixed_bytes += type.has_offsets() ? sizeof(uint32_t) : type.width();
+    columns.push_back(std::move(column));
+  }
+
+  std::optional<ArrowHandle<ArrowArray>> array;
+  Batch batch;
+  size_t count = 0;
+  std::vector<ArrowColumn> columns;
+  std::vector<size_t> text_columns;
+  size_t fixed_bytes = 0;  // Of a row, without its text.
+};
+
+ArrowBatch::ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArray* array) {
+  if (array->release == nullptr) throw InvalidArgument("the Arrow array was already released");
+  auto rows = std::make_shared<Rows>();
+  const ArrowArray& batch = *rows->array.emplace(array);
+  require_columns(table, static_cast<size_t>(schema.n_children));
+  require_columns(table, static_cast<size_t>(batch.n_children));
+  rows->count = static_cast<size_t>(batch.length);
+  const auto offset = static_cast<size_t>(batch.offset);
+  const auto* validity =
+      static_cast<const uint8_t*>(batch.n_buffers > 0 ? batch.buffers[0] : nullptr);
+  for (size_t row = 0; validity != nullptr && batch.null_count != 0 && row < rows->count; ++row) {
+    if (!get_bit(validity, offset + row)) {
+      throw InvalidArgument(fmt::format("row {} of the batch is null as a whole", row + 1));
+    }
+  }
+  rows->columns.reserve(table.fields.size());
+  for (size_t i = 0; i < table.fields.size(); ++i) {
+    const Field& field = table.fields[i];
+    naming_column(field, [&] {
+      require_match(field, import_field(*schema.children[i]));
+      if (batch.children[i]->length < batch.offset + batch.length) {
+        throw InvalidArgument("it is shorter than the batch");
+      }
+      rows->add(field.type, {field.type, *schema.children[i], *batch.children[i], offset});
+      require_values(field, rows->columns.back(), rows->count);
+    });
+  }
+  rows_ = std::move(rows);
+}
+
+ArrowBatch::ArrowBatch(const Schema& table, Batch batch) {
+  require_columns(table, batch.columns.size());
+  rows_ = trusted(table, std::move(batch)).rows_;
+  for (size_t i = 0; i < table.fields.size(); ++i) {
+    const Field& field = table.fields[i];
+    naming_column(field, [&] {
+      check_column(field.type, rows_->batch.columns[i], rows_->count);
+      require_values(field, rows_->columns[i], rows_->count);
+    });
+  }
+}
+
+ArrowBatch ArrowBatch::trusted(const Schema& table, Batch batch) {
+  auto rows = std::make_shared<Rows>();
+  rows->count = batch.num_rows;
+  rows->batch = std::move(batch);
+  rows->columns.reserve(table.fields.size());
+  for (size_t i = 0; i < table.fields.size(); ++i) {
+    const Type& type = table.fields[i].type;
+    rows->add(type, {type, rows->batch.columns[i]});
+  }
+  return ArrowBatch(std::move(rows));
+}
+
+size_t ArrowBatch::num_rows() const { return rows_->count; }
+
+size_t ArrowBatch::plain_bytes(size_t first, size_t count) const {
+  size_t bytes = count * rows_->fixed_bytes;
+  for (const size_t column : rows_->text_columns)
+    bytes += rows_->columns[column].value_bytes(first, count);
+  return bytes;
+}
+
+size_t ArrowBatch::typical_row_bytes() const {
+  constexpr size_t kSampled = kPlacesSampled * kRowsSampledAtEachPlace;
+  const size_t rows = num_rows();
+  if (rows <= kSampled) return ceil_div(plain_bytes(0, rows), std::max<size_t>(rows, 1));
+  size_t bytes = 0;
+  for (size_t place = 0; place < kPlacesSampled; ++place) {
+    bytes += plain_bytes(place * (rows / kPlacesSampled), kRowsSampledAtEachPlace);
+  }
+  return ceil_div(bytes, kSampled);
+}
+
+void ArrowBatch::append_to(Column& out, size_t column, size_t first, size_t count) const {
+  if (!try_append_to(out, column, first, count, kMaxColumnText)) {
+    throw InvalidArgument(
+        fmt::format("column {} has more than 2 GiB of text in one piece", column + 1));
+  }
+}
+
+bool ArrowBatch::try_append_to(Column& out, size_t column, size_t first, size_t count,
+                               size_t max_text_bytes) const {
+  return rows_->columns[column].append_to(out, first, count, max_text_bytes);
+}
+
+}  // namespace zebra

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "format/codec/codec.h"
+#include "format/encoding/encoding.h"
+
+namespace zebra {
+
+struct SymbolMemory;
+
+struct ChosenEncoding {
+  std::unique_ptr<Encoder> encoder;  // May borrow the column, unless it is a CodedEncoder.
+  size_t page_rows = kMaxPageRows;
+};
+
+// Picks an encoding for a column in stored form, with at least one row, by trying samples of it.
+// `codec` is what its pages may be compressed with afterwards.
+ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
+                               SymbolMemory& symbols);
+
+// The same for the values of a dictionary, in pages of kMaxPageRows.
+std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column);
+
+}  // namespace zebra

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "format/encoding/encoding.h"
+#include "format/lanes/lane_writer.h"
+#include "format/predicate/condition.h"
+
+namespace zebra {
+
+// Both ends are included.
+struct CodeRange {
+  uint32_t low;
+  uint32_t high;
+};
+
+// An encoding that gives each value one 32-bit *code*, in the order of the values. A page is one
+// lane of codes. Conditions run on them, and those of one column can predict those of another.
+class Codebook : public Decoder {
+ public:
+  virtual uint32_t max_code() const = 0;
+
+  virtual void write_header(Buffer& out) const = 0;
+
+  // Appends the value of each code to `out`. Throws Malformed for a code that has none.
+  virtual void expand(const uint32_t* codes, size_t count, Column& out) const = 0;
+
+  // The codes whose values pass `test`, which is not IsNull. They ascend.
+  virtual std::vector<CodeRange> passing(const ValueTest& test) const = 0;
+
+  void decode(ByteReader& page, const Selection& wanted, Column& out) const final;
+};
+
+class CodedEncoder final : public Encoder {
+ public:
+  CodedEncoder(std::unique_ptr<const Codebook> codebook, Buffer codes)
+      : codebook_(std::move(codebook)), codes_(std::move(codes)) {}
+
+  const Codebook& codebook() const { return *codebook_; }
+
+  // One for each row. Pages store what is here when they are written.
+  uint32_t* codes() { return codes_.as<uint32_t>(); }
+
+  void write_header(Buffer& out) const override { codebook_->write_header(out); }
+
+  void write_page(size_t first, size_t count, Buffer& out) override {
+    lane_.write(codes() + first, count, out);
+  }
+
+ private:
+  std::unique_ptr<const Codebook> codebook_;
+  Buffer codes_;
+  LaneWriter lane_;
+};
+
+}  // namespace zebra

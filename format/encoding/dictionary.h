@@ -1,0 +1,19 @@
+#pragma once
+
+#include "format/encoding/codebook.h"
+#include "format/encoding/distinct.h"
+
+// For any type with few distinct values. The header embeds them, ascending, in an encoding of their
+// own. A page is a lane of positions among them.
+
+namespace zebra {
+
+constexpr size_t kMaxDictionarySize = size_t{1} << 16;
+
+// The encoder does not borrow `column`.
+std::unique_ptr<CodedEncoder> encode_dictionary(const Type& type, const Column& column,
+                                                Distinct distinct);
+
+std::unique_ptr<Decoder> read_dictionary(const Type& type, HeaderReader header);
+
+}  // namespace zebra

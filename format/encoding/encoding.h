@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "format/base/bytes.h"
+#include "format/column/selection.h"
+#include "format/encoding/page_size.h"
+#include "zebra/batch.h"
+#include "zebra/schema.h"
+
+// An encoding stores the values of one chunk as a header, which all of its pages share, and the
+// pages. It sees values in their stored form (stored_form.h), so it knows nothing of nulls. Its
+// header may hold that of another encoding, to which it hands a simpler column.
+
+namespace zebra {
+
+// The first byte of a header.
+enum class EncodingId : uint8_t {
+  Frame,
+  WideFrame,
+  Words,
+  Alp,
+  Dictionary,
+  Plain,
+  Symbols,
+  Prefix,
+};
+
+class Encoder {
+ public:
+  virtual ~Encoder() = default;
+
+  virtual void write_header(Buffer& out) const = 0;
+
+  // Appends rows [first, first + count), at most kMaxPageRows. `first` is a multiple of the page
+  // size. Pages may be written in any order, and more than once.
+  virtual void write_page(size_t first, size_t count, Buffer& out) = 0;
+};
+
+// Safe to share between threads.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  virtual std::string name() const = 0;
+
+  // Takes one page from `page`, whose bytes have the slack of a Buffer, and appends the wanted
+  // values to `out`. Throws Malformed.
+  virtual void decode(ByteReader& page, const Selection& wanted, Column& out) const = 0;
+};
+
+// A header being read, and how many others it lies within.
+struct HeaderReader {
+  ByteReader& bytes;
+  int depth = 0;
+};
+
+// Throws Malformed or UnknownFeature.
+std::unique_ptr<Decoder> read_decoder(const Type& type, HeaderReader header);
+
+// Stores a column inside a header: its length, the header of `encoder`, and its pages.
+void write_embedded(Encoder& encoder, size_t length, Buffer& out);
+Column read_embedded(const Type& type, HeaderReader header, size_t max_length);
+
+}  // namespace zebra

@@ -1,0 +1,171 @@
+#include "format/encoding/find_predictions.h"
+
+#include <algorithm>
+
+#include "format/encoding/key_table.h"
+#include "format/lanes/lane_kernels.h"
+
+namespace zebra {
+namespace {
+
+constexpr size_t kLeastRows = 2 * kMaxPageRows;
+constexpr size_t kReach = 8;  // How many coded columns away a source may be.
+constexpr size_t kRowsSampled = 1024;
+constexpr size_t kRepeatsWanted = 48;
+constexpr double kBitsOfAWrongGuess = 56;
+
+// Reading a predicted column alone reads its sources too, so a small gain is not worth it.
+bool worthwhile(double bits_before, double bits_after) {
+  return bits_after + 3 <= bits_before && bits_after <= 0.75 * bits_before;
+}
+
+struct CodedColumn {
+  uint32_t position;
+  uint32_t* codes;
+  size_t num_codes;
+  double bits;
+  bool is_source = false;
+  bool is_predicted = false;
+};
+
+struct Candidate {
+  double bits_saved;
+  CodedColumn* target;
+  CodedColumn* first;
+  CodedColumn* second;  // Null if there is one source.
+  bool by_table;
+};
+
+uint32_t stride_of(const CodedColumn* second) {
+  return second != nullptr ? static_cast<uint32_t>(second->num_codes) : 1;
+}
+
+// Some pairs of far-apart rows in which the sources have the same codes.
+std::vector<std::pair<size_t, size_t>> find_repeats(const CodedColumn& first,
+                                                    const CodedColumn* second, size_t rows) {
+  std::vector<std::pair<size_t, size_t>> repeats;
+  std::vector<size_t> last_rows;
+  KeyTable<ShortKey<1>> keys(kRepeatsWanted);
+  for (size_t i = 0; i < kRowsSampled && repeats.size() < kRepeatsWanted; ++i) {
+    const size_t row = static_cast<uint32_t>(i * 0x9E3779B9) * rows >> 32;
+    const uint64_t other = second != nullptr ? second->codes[row] : 0;
+    const uint32_t id = keys.insert({{first.codes[row] | other << 32}});
+    if (id == last_rows.size()) {
+      last_rows.push_back(row);
+    } else {
+      repeats.emplace_back(std::exchange(last_rows[id], row), row);
+    }
+  }
+  return repeats;
+}
+
+// Adds the columns that seem to be a function of the sources.
+void find_tables(std::span<CodedColumn> targets, CodedColumn& first, CodedColumn* second,
+                 size_t rows, std::vector<Candidate>& candidates) {
+  if (first.num_codes > std::min(rows, Prediction::kMaxTableSize) / stride_of(second)) return;
+  const auto repeats = find_repeats(first, second, rows);
+  if (repeats.size() < kRepeatsWanted / 2) return;
+  for (CodedColumn& target : targets) {
+    if (&target == &first || &target == second) continue;
+    const auto wrong = std::ranges::count_if(repeats, [&](const auto& pair) {
+      return target.codes[pair.first] != target.codes[pair.second];
+    });
+    const double bits =
+        kBitsOfAWrongGuess * static_cast<double>(wrong) / static_cast<double>(repeats.size()) +
+        (second != nullptr ? 1 : 0);
+    if (worthwhile(target.bits, bits))
+      candidates.push_back({target.bits - bits, &target, &first, second, true});
+  }
+}
+
+// Adds the columns that stay close to the source.
+void find_followers(std::span<CodedColumn> targets, CodedColumn& source, size_t rows,
+                    std::vector<Candidate>& candidates) {
+  for (CodedColumn& target : targets) {
+    if (&target == &source || !worthwhile(target.bits, 0) || !worthwhile(source.bits, 0)) continue;
+    constexpr size_t kCount = kVectorSize / 2;
+    Vector errors;
+    lane_kernels().subtract(target.codes + rows / 2, source.codes + rows / 2, kCount,
+                            errors.data());
+    const double bits = estimate_lane_bits(errors.data(), kCount);
+    if (worthwhile(target.bits, bits))
+      candidates.push_back({target.bits - bits, &target, &source, nullptr, false});
+  }
+}
+
+std::vector<Candidate> find_candidates(std::span<CodedColumn> columns, size_t rows) {
+  std::vector<Candidate> candidates;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const size_t begin = i - std::min(i, kReach);
+    const size_t end = std::min(columns.size(), i + kReach + 1);
+    const std::span<CodedColumn> near = columns.subspan(begin, end - begin);
+    find_followers(near, columns[i], rows, candidates);
+    find_tables(near, columns[i], nullptr, rows, candidates);
+    for (size_t j = i + 1; j < std::min(end, i + kReach / 2); ++j) {
+      find_tables(near, columns[i], &columns[j], rows, candidates);
+    }
+  }
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::bits_saved);
+  return candidates;
+}
+
+// Tries a candidate on all rows. If it does well, the target's codes become the errors.
+Prediction try_candidate(const Candidate& candidate, size_t rows) {
+  const CodedColumn& first = *candidate.first;
+  const CodedColumn& last = candidate.second != nullptr ? *candidate.second : first;
+  uint32_t* codes = candidate.target->codes;
+  std::vector<uint32_t> sources = {first.position};
+  if (candidate.second != nullptr) sources.push_back(last.position);
+  const uint32_t stride = stride_of(candidate.second);
+  Prediction prediction = candidate.by_table
+                              ? Prediction::learn_table(sources, stride, first.num_codes * stride,
+                                                        {first.codes, last.codes}, codes, rows)
+                              : Prediction::same_as(first.position);
+  Buffer error_memory(rows * sizeof(uint32_t));
+  auto* errors = error_memory.as<uint32_t>();
+  for (size_t row = 0; row < rows; row += kMaxPageRows) {
+    const size_t count = std::min(kMaxPageRows, rows - row);
+    prediction.guess({first.codes + row, last.codes + row}, count, errors + row);
+    lane_kernels().subtract(codes + row, errors + row, count, errors + row);
+  }
+  Buffer stored;
+  prediction.write(stored);
+  const double bits = estimate_lane_bits(errors, rows) +
+                      8.0 * static_cast<double>(stored.size()) / static_cast<double>(rows);
+  if (!worthwhile(candidate.target->bits, bits)) return {};
+  std::copy_n(errors, rows, codes);
+  return prediction;
+}
+
+}  // namespace
+
+std::vector<Prediction> predict_columns(std::span<CodedEncoder* const> chunks, size_t rows) {
+  std::vector<Prediction> predictions(chunks.size());
+  if (rows < kLeastRows || chunks.size() < 2) return predictions;
+  std::vector<CodedColumn> columns;
+  for (uint32_t position = 0; position < chunks.size(); ++position) {
+    CodedEncoder* chunk = chunks[position];
+    if (chunk == nullptr || chunk->codebook().max_code() == 0) continue;
+    columns.push_back({position, chunk->codes(), size_t{chunk->codebook().max_code()} + 1,
+                       estimate_lane_bits(chunk->codes(), rows)});
+  }
+
+  size_t failures = 0;
+  for (const Candidate& candidate : find_candidates(columns, rows)) {
+    CodedColumn& target = *candidate.target;
+    CodedColumn& last = candidate.second != nullptr ? *candidate.second : *candidate.first;
+    if (target.is_source || target.is_predicted || candidate.first->is_predicted ||
+        last.is_predicted)
+      continue;
+    Prediction prediction = try_candidate(candidate, rows);
+    if (prediction.sources().empty()) {
+      if (++failures > columns.size() / 2) break;
+      continue;
+    }
+    predictions[target.position] = std::move(prediction);
+    target.is_predicted = candidate.first->is_source = last.is_source = true;
+  }
+  return predictions;
+}
+
+}  // namespace zebra

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "format/base/bytes.h"
+
+namespace zebra {
+
+// Up to `8 * kWords` bytes, padded with zeros.
+template <size_t kWords>
+struct ShortKey {
+  // Reads `8 * kWords` bytes, whatever `size` is, and no branch depends on it.
+  static ShortKey from(const void* bytes, size_t size) {
+    ShortKey key;
+    const uint8_t* mask = kMasks.data() + sizeof key - size;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kWords; ++i) {
+      key.words[i] =
+          load<uint64_t>(static_cast<const uint8_t*>(bytes) + 8 * i) & load<uint64_t>(mask + 8 * i);
+    }
+    return key;
+  }
+
+  // The high bits are the good ones.
+  uint64_t hash() const {
+    constexpr std::array<uint64_t, 4> kFactors = {0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F,
+                                                  0xD6E8FEB86659FD93, 0xA0761D6478BD642F};
+    uint64_t sum = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kWords; ++i) sum += words[i] * kFactors[i];
+    return (sum ^ sum >> 32) * kFactors[0];
+  }
+
+  bool operator==(const ShortKey& other) const {
+    uint64_t difference = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kWords; ++i) difference |= words[i] ^ other.words[i];
+    return difference == 0;
+  }
+
+  std::array<uint64_t, kWords> words;
+
+ private:
+  static constexpr auto kMasks = [] {
+    std::array<uint8_t, 16 * kWords> masks{};
+    for (size_t i = 0; i < 8 * kWords; ++i) masks[i] = 0xFF;
+    return masks;
+  }();
+};
+
+// Numbers distinct keys from 0, in the order in which they are first seen.
+template <typename Key>
+class KeyTable {
+ public:
+  explicit KeyTable(size_t expected) { make_slots(expected); }
+
+  size_t size() const { return keys_.size(); }
+  const Key& key(size_t id) const { return keys_[id]; }
+
+  uint32_t insert(const Key& key) {
+    const size_t slot = find_slot(key);
+    if (slots_[slot] != kEmpty) [[likely]] {
+      return slots_[slot];
+    }
+    return add(key, slot);
+  }
+
+ private:
+  static constexpr uint32_t kEmpty = UINT32_MAX;
+
+  size_t find_slot(const Key& key) const {
+    size_t slot = key.hash() >> shift_;
+    while (slots_[slot] != kEmpty && !(keys_[slots_[slot]] == key)) [[unlikely]] {
+      slot = (slot + 1) & (slots_.size() - 1);
+    }
+    return slot;
+  }
+
+  [[gnu::noinline]] uint32_t add(Key key, size_t slot) {
+    const auto id = static_cast<uint32_t>(keys_.size());
+    keys_.push_back(key);
+    slots_[slot] = id;
+    if (2 * keys_.size() > slots_.size()) make_slots(keys_.size());
+    return id;
+  }
+
+  // Small tables are kept very sparse: each collision is a branch that cannot be predicted.
+  void make_slots(size_t keys) {
+    const size_t slots = std::bit_ceil(std::max(std::min<size_t>(64 * keys + 64, 16384), 3 * keys));
+    slots_.assign(slots, kEmpty);
+    shift_ = 64 - std::countr_zero(slots);
+    for (uint32_t id = 0; id < keys_.size(); ++id) slots_[find_slot(keys_[id])] = id;
+  }
+
+  std::vector<uint32_t> slots_;
+  std::vector<Key> keys_;
+  int shift_ = 0;
+};
+
+}  // namespace zebra

@@ -1,0 +1,200 @@
+#include "format/encoding/number_kernels.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "format/encoding/number_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Plain loops, which the compiler vectorises for each target and each width.
+
+HWY_BEFORE_NAMESPACE();
+namespace zebra::HWY_NAMESPACE {
+namespace {
+
+// Values as `kWords` signed integers each. Of a 16-byte value only the low word has a rank here.
+template <typename Signed, size_t kWords = 1>
+struct Shape {
+  using Word = Signed;
+  using Offset = std::conditional_t<sizeof(Signed) == 8, uint64_t, uint32_t>;
+  static constexpr size_t kStride = kWords;
+};
+
+#define ZEBRA_FOR_WIDTH(width, function, ...)             \
+  ((width) == 1   ? function<Shape<int8_t>>(__VA_ARGS__)  \
+   : (width) == 2 ? function<Shape<int16_t>>(__VA_ARGS__) \
+   : (width) == 4 ? function<Shape<int32_t>>(__VA_ARGS__) \
+   : (width) == 8 ? function<Shape<int64_t>>(__VA_ARGS__) \
+                  : function<Shape<int64_t, 2>>(__VA_ARGS__))
+
+Extremes<int64_t> clamped_extremes(const Int128* values, size_t count) {
+  const auto [min, max] = std::minmax_element(values, values + count);
+  const auto clamp = [](Int128 value) {
+    return static_cast<int64_t>(std::clamp<Int128>(value, INT64_MIN, INT64_MAX));
+  };
+  return {clamp(*min), clamp(*max)};
+}
+
+template <typename S, typename Word = typename S::Word>
+Extremes<int64_t> extremes_of(const Ranking ranking, const uint8_t* values, size_t count) {
+  const auto* words = reinterpret_cast<const Word*>(values);
+  Word min = std::numeric_limits<Word>::max();
+  Word max = std::numeric_limits<Word>::min();
+  Word overflow = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const Word rank = ranking.convert(words[i * S::kStride]);
+    min = std::min(min, rank);
+    max = std::max(max, rank);
+    if constexpr (S::kStride == 2) overflow |= words[2 * i + 1] ^ (rank >> 63);
+  }
+  if (overflow != 0) return clamped_extremes(reinterpret_cast<const Int128*>(values), count);
+  return {min, max};
+}
+
+// The number that gives 1 when multiplied by `odd`, modulo 2^64. Each round doubles the right bits.
+uint64_t inverse_of(uint64_t odd) {
+  uint64_t inverse = odd;
+  for (int round = 0; round < 5; ++round) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
+// Divides by multiplying with the inverse, which turns anything but a multiple into a number too
+// large to be an offset.
+template <typename S, typename Word = typename S::Word, typename Offset = typename S::Offset>
+bool offsets_of(const Ranking ranking, const Frame frame, const uint8_t* values, size_t count,
+                uint32_t* HWY_RESTRICT low, uint32_t* HWY_RESTRICT high) {
+  const auto* words = reinterpret_cast<const Word*>(values);
+  const int twos = std::countr_zero(frame.step);
+  const auto inverse = static_cast<Offset>(inverse_of(frame.step >> twos));
+  const auto base = static_cast<Offset>(frame.base);
+  Offset distances = 0;
+  Offset largest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const Offset distance = static_cast<Offset>(ranking.convert(words[i * S::kStride])) - base;
+    const Offset offset = (distance >> twos) * inverse;
+    distances |= distance;
+    largest = std::max(largest, offset);
+    low[i] = static_cast<uint32_t>(offset);
+    if constexpr (sizeof offset == 8) {
+      if (high != nullptr) high[i] = static_cast<uint32_t>(offset >> 32);
+    }
+  }
+  return largest <= frame.max_offset && (distances >> twos << twos) == distances;
+}
+
+template <typename S, typename Word = typename S::Word, typename Offset = typename S::Offset>
+void values_of(const Ranking ranking, const Frame frame, const uint32_t* HWY_RESTRICT low,
+               const uint32_t* HWY_RESTRICT high, size_t count, uint8_t* values) {
+  auto* HWY_RESTRICT words = reinterpret_cast<Word*>(values);
+  const auto step = static_cast<Offset>(frame.step);
+  const auto base = static_cast<Offset>(frame.base);
+  const bool as_is = ranking.flip == 0 && ranking.bias == 0;
+  for (size_t i = 0; i < count; ++i) {
+    Offset offset = low[i];
+    if constexpr (sizeof offset == 8) {
+      if (high != nullptr) offset |= Offset{high[i]} << 32;
+    }
+    const auto rank = static_cast<Word>(base + offset * step);
+    if constexpr (S::kStride == 2) {
+      words[2 * i] = rank;
+      words[2 * i + 1] = rank >> 63;
+    } else {
+      words[i] = as_is ? rank : ranking.convert(rank);
+    }
+  }
+}
+
+template <typename S, typename Word = typename S::Word>
+void flags_of(const Ranking ranking, Extremes<int64_t> range, const uint8_t* values, size_t count,
+              uint32_t* HWY_RESTRICT flags) {
+  const auto* words = reinterpret_cast<const Word*>(values);
+  for (size_t i = 0; i < count; ++i) {
+    const Word rank = ranking.convert(words[i * S::kStride]);
+    flags[i] = static_cast<uint32_t>(rank >= range.min) & static_cast<uint32_t>(rank <= range.max);
+  }
+}
+
+void flag_ranks(const Ranking& ranking, Extremes<int64_t> range, const uint8_t* values,
+                size_t count, uint32_t* flags) {
+  ZEBRA_FOR_WIDTH(ranking.width, flags_of, ranking, range, values, count, flags);
+}
+
+Extremes<int64_t> rank_extremes(const Ranking& ranking, const uint8_t* values, size_t count) {
+  return ZEBRA_FOR_WIDTH(ranking.width, extremes_of, ranking, values, count);
+}
+
+bool to_offsets(const Ranking& ranking, const Frame& frame, const uint8_t* values, size_t count,
+                uint32_t* low, uint32_t* high) {
+  return ZEBRA_FOR_WIDTH(ranking.width, offsets_of, ranking, frame, values, count, low, high);
+}
+
+void from_offsets(const Ranking& ranking, const Frame& frame, const uint32_t* low,
+                  const uint32_t* high, size_t count, uint8_t* values) {
+  ZEBRA_FOR_WIDTH(ranking.width, values_of, ranking, frame, low, high, count, values);
+}
+
+// Doubles from 2^52 to 2^53 are the integers, one bit pattern after another. Passing through the
+// middle of that range rounds and converts with an addition, which every target has.
+constexpr double kIntegerOrigin = 0x1.8p52;
+constexpr auto kIntegerOriginBits = std::bit_cast<uint64_t>(kIntegerOrigin);
+constexpr uint64_t kDigitsLimit = uint64_t{1} << 51;
+
+template <typename Float>
+void digits_of(double divisor, const Float* HWY_RESTRICT values, size_t count,
+               int64_t* HWY_RESTRICT digits) {
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t rounded =
+        std::bit_cast<uint64_t>(values[i] * divisor + kIntegerOrigin) - kIntegerOriginBits;
+    digits[i] = rounded + kDigitsLimit < 2 * kDigitsLimit ? static_cast<int64_t>(rounded) : 0;
+  }
+}
+
+template <typename Float>
+void floats_of(double divisor, const int64_t* HWY_RESTRICT digits, size_t count,
+               Float* HWY_RESTRICT values) {
+  for (size_t i = 0; i < count; ++i) {
+    const auto moved = std::bit_cast<double>(static_cast<uint64_t>(digits[i]) + kIntegerOriginBits);
+    values[i] = static_cast<Float>((moved - kIntegerOrigin) / divisor);
+  }
+}
+
+void to_digits(size_t width, double divisor, const uint8_t* values, size_t count, int64_t* digits) {
+  if (width == 4) return digits_of(divisor, reinterpret_cast<const float*>(values), count, digits);
+  digits_of(divisor, reinterpret_cast<const double*>(values), count, digits);
+}
+
+void from_digits(size_t width, double divisor, const int64_t* digits, size_t count,
+                 uint8_t* values) {
+  if (width == 4) return floats_of(divisor, digits, count, reinterpret_cast<float*>(values));
+  floats_of(divisor, digits, count, reinterpret_cast<double*>(values));
+}
+
+constexpr NumberKernels kKernels = {
+    .rank_extremes = rank_extremes,
+    .to_offsets = to_offsets,
+    .from_offsets = from_offsets,
+    .flag_ranks = flag_ranks,
+    .to_digits = to_digits,
+    .from_digits = from_digits,
+};
+
+const NumberKernels* number_table() { return &kKernels; }
+
+}  // namespace
+}  // namespace zebra::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace zebra {
+
+HWY_EXPORT(number_table);
+
+const NumberKernels& number_kernels() { return *HWY_DYNAMIC_DISPATCH(number_table)(); }
+
+}  // namespace zebra
+#endif

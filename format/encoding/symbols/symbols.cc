@@ -1,0 +1,143 @@
+#include "format/encoding/symbols/symbols.h"
+
+#include <algorithm>
+
+#include "format/column/gather.h"
+#include "format/column/text_column.h"
+#include "format/encoding/plain.h"
+#include "format/encoding/symbols/training.h"
+#include "format/lanes/lane_reader.h"
+#include "format/lanes/lane_writer.h"
+
+namespace zebra {
+namespace {
+
+// Tables of less text are not kept, which bounds their memory however many columns there are.
+constexpr size_t kLeastTextRemembered = size_t{512} << 10;
+constexpr double kTolerableLoss = 1.08;
+constexpr size_t kPlacesProbed = 8;
+constexpr size_t kBytesProbed = 2048;
+
+class SymbolsEncoder final : public Encoder {
+ public:
+  SymbolsEncoder(const Column& column, std::shared_ptr<const SymbolTable> table)
+      : column_(column), table_(std::move(table)) {}
+
+  void write_header(Buffer& out) const override {
+    out.push(EncodingId::Symbols);
+    const Column symbols = table_->symbols();
+    write_embedded(*encode_plain(symbols), symbols.length, out);
+  }
+
+  void write_page(size_t first, size_t count, Buffer& out) override {
+    PageLane counts;
+    table_->encode(column_, first, count, counts.data(), codes_);
+    counts_lane_.write(counts.data(), count, out);
+    codes_lane_.write(codes_.as<uint32_t>(), codes_.size() / sizeof(uint32_t), out);
+  }
+
+ private:
+  const Column& column_;
+  std::shared_ptr<const SymbolTable> table_;
+  Buffer codes_;
+  LaneWriter counts_lane_;
+  LaneWriter codes_lane_;
+};
+
+class SymbolsDecoder final : public Decoder {
+ public:
+  explicit SymbolsDecoder(Column symbols) : symbols_(std::move(symbols)), gatherer_({}, symbols_) {}
+
+  std::string name() const override { return "symbols"; }
+
+  void decode(ByteReader& page, const Selection& wanted, Column& out) const override {
+    const LaneKernels& kernels = lane_kernels();
+    PageLane counts;
+    read_lane(page, wanted.rows, counts.data());
+    size_t total = kernels.sum(counts.data(), wanted.rows);
+    require(total <= kMaxColumnText, "it holds more text than a chunk can");
+    require_lane(page, total);
+    // A first entry for where the text starts, and then the codes, which become where each ends.
+    Buffer memory((kPackedColumns + total) * sizeof(uint32_t));
+    uint32_t* codes = memory.as<uint32_t>() + kPackedColumns;
+    if (wanted.is_all()) {
+      read_lane(page, total, codes);
+    } else {
+      total = read_wanted_codes(page, wanted, counts.data(), total, codes);
+      kernels.select(counts.data(), wanted.rows, wanted.bits, counts.data());
+    }
+    require(kernels.count_outside(codes, total, 0, static_cast<uint32_t>(symbols_.length - 1)) == 0,
+            "a code is not in the symbol table");
+    codes[-1] = static_cast<uint32_t>(out.values.size());
+    gatherer_.append_text(codes, total, out.values, codes);
+    kernels.running_sums(counts.data(), wanted.count, 0, counts.data());
+    kernels.look_up(codes - 1, total + 1, counts.data(), wanted.count,
+                    add_text_rows(out, wanted.count));
+  }
+
+ private:
+  static size_t read_wanted_codes(ByteReader& page, const Selection& wanted, const uint32_t* counts,
+                                  size_t total, uint32_t* out) {
+    Buffer all(total * sizeof(uint32_t));
+    read_lane(page, total, all.as<uint32_t>());
+    PageLane ends;
+    lane_kernels().running_sums(counts, wanted.rows, 0, ends.data());
+    size_t kept = 0;
+    for_each_bit(wanted.bits, wanted.rows, true, [&](size_t row) {
+      copy_with_slack(out + kept, all.as<uint32_t>() + ends[row] - counts[row],
+                      counts[row] * sizeof(uint32_t));
+      kept += counts[row];
+    });
+    return kept;
+  }
+
+  Column symbols_;
+  Gatherer gatherer_;
+};
+
+double codes_per_byte(const SymbolTable& table, const Column& column) {
+  Column probe = empty_column({});
+  for (size_t place = 0; place < kPlacesProbed; ++place) {
+    size_t row = place * column.length / kPlacesProbed;
+    const size_t last_row = std::min(column.length, row + kMaxPageRows / kPlacesProbed);
+    for (; row < last_row && probe.values.size() < (place + 1) * kBytesProbed; ++row) {
+      append_text(probe, column.text(row).substr(0, kBytesProbed));
+    }
+  }
+  PageLane counts;
+  Buffer codes;
+  table.encode(probe, 0, probe.length, counts.data(), codes);
+  const size_t count = codes.size() / sizeof(uint32_t);
+  return static_cast<double>(count) / static_cast<double>(probe.values.size() + 1);
+}
+
+std::shared_ptr<const SymbolTable> recall_or_train(const Column& column, SymbolMemory& memory) {
+  const std::lock_guard lock(memory.mutex);
+  if (memory.table == nullptr ||
+      codes_per_byte(*memory.table, column) > kTolerableLoss * memory.codes_per_byte) {
+    memory.table = std::make_shared<SymbolTable>(train_symbols(column));
+    memory.codes_per_byte = codes_per_byte(*memory.table, column);
+  }
+  return column.values.size() >= kLeastTextRemembered ? memory.table : std::move(memory.table);
+}
+
+}  // namespace
+
+std::unique_ptr<Encoder> encode_symbols(const Column& column, SymbolMemory* memory) {
+  return std::make_unique<SymbolsEncoder>(
+      column, memory != nullptr ? recall_or_train(column, *memory)
+                                : std::make_shared<SymbolTable>(train_symbols(column)));
+}
+
+std::unique_ptr<Decoder> read_symbols(const Type& /*type*/, HeaderReader header) {
+  const Type bytes;
+  const Column stored = read_embedded(bytes, header, kMaxSymbolCodes - kByteCodes);
+  require(length_extremes(stored).max <= kMaxSymbolLength, "a symbol is too long");
+  Column symbols = empty_column(bytes);
+  lane_kernels().count_up(1, 1, kByteCodes, add_text_rows(symbols, kByteCodes));
+  for (size_t byte = 0; byte < kByteCodes; ++byte) symbols.values.push(static_cast<uint8_t>(byte));
+  append_selected(bytes, stored, Selection::all(stored.length), symbols);
+  return std::make_unique<SymbolsDecoder>(std::move(symbols));
+}
+
+}  // namespace zebra

@@ -1,0 +1,49 @@
+#include "format/file/chunk_head.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace zebra {
+
+ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type& type)
+    : length(entry.length) {
+  const Buffer block = file.read_block(entry.offset + entry.pages_size, entry.head_size);
+  ByteReader bytes(block.bytes());
+  page_rows = bytes.read<uint16_t>();
+  require(std::has_single_bit(page_rows) && page_rows >= kMinPageRows && page_rows <= kMaxPageRows,
+          "its pages have an invalid number of rows");
+  pages.resize(ceil_div(length, page_rows));
+  page_offsets.reserve(pages.size() + 1);
+  page_offsets.push_back(entry.offset);
+  size_t null_count = 0;
+  for (size_t i = 0; i < pages.size(); ++i) {
+    const PageEntry& page = pages[i] = bytes.read<PageEntry>();
+    if (page.codec >= Codec::Auto) {
+      throw UnknownFeature(fmt::format("codec {}", static_cast<int>(page.codec)));
+    }
+    require(page.null_count <= page_length(i), "a page has more nulls than rows");
+    null_count += page.null_count;
+    page_offsets.push_back(page_offsets.back() + page.size + kChecksumBytes);
+  }
+  require(page_offsets.back() - entry.offset == entry.pages_size && null_count == entry.null_count,
+          "its pages do not add up to it");
+  const Bytes prefix_bytes = bytes.take(bytes.read<uint8_t>());
+  prefix.assign(prefix_bytes.begin(), prefix_bytes.end());
+  prediction = Prediction::read(bytes);
+  decoder = read_decoder(type, {bytes});
+  codebook = dynamic_cast<const Codebook*>(decoder.get());
+  require(codebook != nullptr ? page_rows == kMaxPageRows : prediction.sources().empty(),
+          "its pages do not suit its encoding");
+}
+
+std::string ChunkHead::describe() const {
+  std::string text = (prediction.sources().empty() ? "" : "predicted ") + decoder->name();
+  const auto compressed =
+      std::ranges::find_if(pages, [](const PageEntry& page) { return page.codec != Codec::None; });
+  if (compressed != pages.end()) text += fmt::format("+{}", codec_name(compressed->codec));
+  return text;
+}
+
+}  // namespace zebra

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+#include "format/encoding/choose.h"
+#include "format/encoding/codebook.h"
+#include "format/encoding/prediction.h"
+#include "format/encoding/symbols/symbols.h"
+#include "format/file/file_writer.h"
+
+namespace zebra {
+
+// What the chunks of one column learn from each other. Safe to share between threads.
+struct ColumnMemory {
+  SymbolMemory symbols;
+  std::atomic<int> codec_trials_to_skip = 0;
+};
+
+// Encodes one chunk in two steps, between which its codes can be predicted from other chunks.
+class ChunkWriter {
+ public:
+  ChunkWriter(const Type& type, Column column, Codec codec, ColumnMemory& memory);
+  ChunkWriter(const ChunkWriter&) = delete;  // The encoder borrows `column_`.
+
+  // Null if the chunk has no codes.
+  CodedEncoder* coded() const { return coded_; }
+
+  EncodedChunk finish(const Prediction& prediction);
+
+ private:
+  size_t num_pages() const { return ceil_div(entry_.length, encoding_.page_rows); }
+  size_t page_length(size_t page) const;
+  void find_page_bounds(const Type& type);
+  void find_page_bounds_from_codes(const Type& type);
+  size_t encode_page(size_t page, Buffer& out);
+  Codec choose_codec();
+
+  Column column_;
+  Codec codec_;
+  ColumnMemory& memory_;
+  ChunkEntry entry_;
+  ChosenEncoding encoding_;
+  CodedEncoder* coded_ = nullptr;
+  std::string prefix_;
+  std::vector<Bounds> page_bounds_;
+  LaneWriter validity_lane_;
+};
+
+}  // namespace zebra

@@ -1,0 +1,142 @@
+#include "format/file/part_writer.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "format/column/text_column.h"
+#include "format/file/stripe_encoder.h"
+#include "zebra/tasks.h"
+
+namespace zebra {
+namespace {
+
+constexpr size_t kMinStripeBytes = size_t{64} << 10;
+constexpr size_t kMaxStripeBytes = size_t{32} << 20;
+
+// Encoding holds the rows, a copy or codes of them, and the result.
+constexpr size_t kMemoryPerStripeByte = 2;
+constexpr size_t kStripesInBudget = 4;
+
+// Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.
+constexpr size_t kLeastRowsBorrowed = 256;
+
+std::vector<StripeEncoder::Group> groups_to_encode(const std::vector<GroupOutput>& outputs) {
+  std::vector<StripeEncoder::Group> groups;
+  groups.reserve(outputs.size());
+  for (const GroupOutput& output : outputs) groups.push_back({output.columns, output.codec});
+  return groups;
+}
+
+}  // namespace
+
+struct PartWriter::Impl {
+  Impl(Schema table, std::vector<GroupOutput> groups, const Options& options)
+      : schema(std::move(table)),
+        stripe_bytes(std::clamp(options.memory_budget / kStripesInBudget / kMemoryPerStripeByte,
+                                kMinStripeBytes, kMaxStripeBytes)),
+        encoder(schema, groups_to_encode(groups), 2 * stripe_bytes,
+                resolve_threads(options.threads)),
+        encoded(options.threads) {
+    const size_t affordable = options.memory_budget / (kMemoryPerStripeByte * stripe_bytes);
+    window = std::clamp<size_t>(affordable, 1, encoded.threads() == 1 ? 1 : encoded.threads() + 1);
+    for (GroupOutput& group : groups) {
+      files.emplace_back(std::move(group.file), group.file_id, group.columns.size());
+    }
+  }
+
+  void append(const ArrowBatch& batch) {
+    if (batch.num_rows() == 0) return;
+    // Codes take four bytes a value, however narrow the type.
+    const size_t row_bytes = std::max(batch.typical_row_bytes(), 4 * schema.fields.size());
+    for (size_t first = 0; first < batch.num_rows();) {
+      size_t room =
+          std::min(kMaxStripeRows - open_rows, ceil_div(stripe_bytes - open_bytes, row_bytes));
+      // End on a whole page, unless that leaves the stripe much too small.
+      const size_t excess = (open_rows + room) % kMaxPageRows;
+      if (excess < room && 4 * excess < open_rows + room) room -= excess;
+      const size_t count = std::min(room, batch.num_rows() - first);
+      take({batch, first, count});
+      first += count;
+      num_rows += count;
+      open_rows += count;
+      open_bytes += count * row_bytes;
+      if (count == room || open_bytes >= stripe_bytes) end_stripe();
+    }
+  }
+
+  void take(const BatchRows& rows) {
+    if (rows.count >= kLeastRowsBorrowed ||
+        rows.batch.plain_bytes(rows.first, rows.count) > stripe_bytes) {
+      end_copied();
+      open.push_back(rows);
+      return;
+    }
+    for (size_t i = 0; i < schema.fields.size(); ++i) {
+      if (copied.columns.size() == i) copied.columns.push_back(empty_column(schema.fields[i].type));
+      rows.batch.append_to(copied.columns[i], i, rows.first, rows.count);
+    }
+    copied.num_rows += rows.count;
+  }
+
+  void end_copied() {
+    const size_t count = copied.num_rows;
+    if (count != 0)
+      open.push_back({ArrowBatch::trusted(schema, std::exchange(copied, {})), 0, count});
+  }
+
+  void end_stripe() {
+    end_copied();
+    if (open.empty()) return;
+    const std::vector<BatchRows>* rows = &in_progress.emplace_back(std::exchange(open, {}));
+    open_rows = open_bytes = 0;
+    encoded.push([this, rows] { return encoder.encode(*rows); });
+    while (!encoded.empty() && (encoded.size() >= window || encoded.ready())) write_oldest();
+  }
+
+  void write_oldest() {
+    std::vector<EncodedStripe> stripes = encoded.pop();
+    in_progress.pop_front();
+    for (EncodedStripe& stripe : stripes) {
+      for (size_t i = 0; i < files.size(); ++i)
+        files[i].write_stripe(stripe.rows, stripe.groups[i]);
+    }
+  }
+
+  const Schema schema;
+  const size_t stripe_bytes;
+  const StripeEncoder encoder;
+  size_t window;
+  std::vector<FileWriter> files;
+  uint64_t num_rows = 0;
+
+  // The stripe that is being filled: `open`, and then `copied`.
+  std::vector<BatchRows> open;
+  Batch copied;
+  size_t open_rows = 0;
+  size_t open_bytes = 0;
+
+  // Tasks only borrow their rows, so that a producer's release callback runs on the caller's
+  // thread.
+  std::deque<std::vector<BatchRows>> in_progress;
+  OrderedTasks<std::vector<EncodedStripe>> encoded;
+};
+
+PartWriter::PartWriter(Schema schema, std::vector<GroupOutput> groups, const Options& options)
+    : impl_(std::make_unique<Impl>(std::move(schema), std::move(groups), options)) {}
+
+PartWriter::~PartWriter() = default;
+
+void PartWriter::append(const ArrowBatch& batch) { impl_->append(batch); }
+
+uint64_t PartWriter::num_rows() const { return impl_->num_rows; }
+
+std::vector<uint64_t> PartWriter::finish() {
+  impl_->end_stripe();
+  while (!impl_->encoded.empty()) impl_->write_oldest();
+  std::vector<uint64_t> sizes;
+  sizes.reserve(impl_->files.size());
+  for (FileWriter& file : impl_->files) sizes.push_back(file.finish());
+  return sizes;
+}
+
+}  // namespace zebra

@@ -1,0 +1,289 @@
+#include "format/lanes/lane_kernels.h"
+
+#include <algorithm>
+
+#include "format/base/bits.h"
+#include "format/lanes/vector_format.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "format/lanes/lane_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Plain loops are left to the compiler, which vectorises them for each target too.
+
+HWY_BEFORE_NAMESPACE();
+namespace zebra::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<uint32_t, kPackedColumns>;
+using Register = hn::Vec<Tag>;
+constexpr Tag kTag;
+constexpr size_t kLanes = hn::MaxLanes(kTag);
+constexpr size_t kRowBytes = kPackedColumns * sizeof(uint32_t);
+
+HWY_INLINE Register splat(uint64_t value) { return hn::Set(kTag, static_cast<uint32_t>(value)); }
+
+// Words in a file are not aligned, so they are moved as bytes.
+HWY_INLINE Register load_words(const uint8_t* from) {
+  uint32_t words[kLanes];
+  hwy::CopyBytes<sizeof words>(from, words);
+  return hn::LoadU(kTag, words);
+}
+
+HWY_INLINE void store_words(Register value, uint8_t* to) {
+  uint32_t words[kLanes];
+  hn::StoreU(value, kTag, words);
+  hwy::CopyBytes<sizeof words>(words, to);
+}
+
+HWY_INLINE hn::Mask<Tag> mask_from_bits(uint64_t bits) {
+  uint8_t bytes[sizeof bits];
+  hwy::CopyBytes<sizeof bits>(&bits, bytes);
+  return hn::LoadMaskBits(kTag, bytes);
+}
+
+// A bit for each of 64 values, set if it is outside. Those from `count` on are clear.
+HWY_INLINE uint64_t outside_bits(const uint32_t* values, size_t count, Register base,
+                                 Register span) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < std::min<size_t>(count, 64); i += kLanes) {
+    uint8_t bytes[8] = {};
+    hn::StoreMaskBits(kTag, hn::Gt(hn::Sub(hn::LoadU(kTag, values + i), base), span), bytes);
+    bits |= load<uint64_t>(bytes) << i;
+  }
+  return bits & low_bits(count);
+}
+
+template <typename T>
+Extremes<T> extremes(const uint32_t* values, size_t count) {
+  auto min = static_cast<T>(values[0]);
+  T max = min;
+  for (size_t i = 0; i < count; ++i) {
+    min = std::min(min, static_cast<T>(values[i]));
+    max = std::max(max, static_cast<T>(values[i]));
+  }
+  return {min, max};
+}
+
+uint64_t sum(const uint32_t* values, size_t count) {
+  uint64_t total = 0;
+  for (size_t i = 0; i < count; ++i) total += values[i];
+  return total;
+}
+
+size_t count_outside(const uint32_t* values, size_t count, uint32_t base, uint32_t span) {
+  uint32_t outside = 0;
+  for (size_t i = 0; i < count; ++i) outside += values[i] - base > span ? 1 : 0;
+  return outside;
+}
+
+size_t find_outside(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
+                    uint32_t* positions) {
+  size_t found = 0;
+  for (size_t i = 0; i < count; i += kLanes) {
+    const auto outside = hn::Gt(hn::Sub(hn::LoadU(kTag, values + i), splat(base)), splat(span));
+    const auto wanted = hn::And(outside, hn::FirstN(kTag, std::min(kLanes, count - i)));
+    hn::StoreU(hn::Compress(hn::Add(hn::Iota(kTag, 0), splat(i)), wanted), kTag, positions + found);
+    found += hn::CountTrue(kTag, wanted);
+  }
+  return found;
+}
+
+size_t count_up_to(const uint32_t* values, uint32_t limit) {
+  for (size_t i = 0;; i += kLanes) {
+    const intptr_t lane =
+        hn::FindFirstTrue(kTag, hn::Gt(hn::LoadU(kTag, values + i), splat(limit)));
+    if (lane >= 0) return i + static_cast<size_t>(lane);
+  }
+}
+
+void mark_inside(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
+                 uint8_t* bits) {
+  for (size_t i = 0; i < count; i += 64) {
+    const uint64_t outside = outside_bits(values + i, count - i, splat(base), splat(span));
+    store(bits + i / 8, load<uint64_t>(bits + i / 8) | (~outside & low_bits(count - i)));
+  }
+}
+
+void spread_bits(const uint8_t* bits, size_t count, uint32_t* out) {
+  for (size_t i = 0; i < count; i += kLanes) {
+    const auto set = mask_from_bits(load<uint64_t>(bits + i / 8) >> (i % 8));
+    hn::StoreU(hn::IfThenElseZero(set, splat(1)), kTag, out + i);
+  }
+}
+
+size_t select(const uint32_t* values, size_t count, const uint8_t* bits, uint32_t* out) {
+  size_t kept = 0;
+  for (size_t first = 0; first < count; first += 64) {
+    const uint64_t word = load<uint64_t>(bits + first / 8) & low_bits(count - first);
+    if (word == 0) continue;
+    for (size_t i = 0; i < std::min<size_t>(count - first, 64); i += kLanes) {
+      // Compressing in a register first is many times faster on AMD than straight into memory.
+      const auto wanted = mask_from_bits(word >> i);
+      hn::StoreU(hn::Compress(hn::LoadU(kTag, values + first + i), wanted), kTag, out + kept);
+      kept += hn::CountTrue(kTag, wanted);
+    }
+  }
+  return kept;
+}
+
+void pack(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out) {
+  if (width == 0) return;
+  const Register mask = splat(low_bits(width));
+  const size_t rows = ceil_div(count, kPackedColumns);
+  for (size_t column = 0; column < kPackedColumns; column += kLanes) {
+    uint8_t* to = out + column * sizeof(uint32_t);
+    Register word = hn::Zero(kTag);
+    unsigned used = 0;
+    for (size_t row = 0; row < rows; ++row) {
+      const size_t i = row * kPackedColumns + column;
+      Register value = hn::And(hn::Sub(hn::LoadU(kTag, values + i), splat(base)), mask);
+      if (i + kLanes > count) {
+        value = hn::IfThenElseZero(hn::FirstN(kTag, count - std::min(i, count)), value);
+      }
+      word = hn::Or(word, hn::ShiftLeftSame(value, static_cast<int>(used)));
+      used += width;
+      if (used < 32) continue;
+      store_words(word, to);
+      to += kRowBytes;
+      used -= 32;
+      word = used == 0 ? hn::Zero(kTag) : hn::ShiftRightSame(value, static_cast<int>(width - used));
+    }
+    if (used != 0) store_words(word, to);
+  }
+}
+
+void unpack(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out) {
+  const Register mask = splat(low_bits(width));
+  for (size_t column = 0; column < kPackedColumns; column += kLanes) {
+    const uint8_t* from = packed + column * sizeof(uint32_t);
+    Register word = load_words(from);
+    unsigned used = 0;
+    for (size_t i = column; i < count; i += kPackedColumns) {
+      Register value = hn::ShiftRightSame(word, static_cast<int>(used));
+      used += width;
+      if (used >= 32) {
+        from += kRowBytes;
+        word = load_words(from);
+        used -= 32;
+        if (used != 0)
+          value = hn::Or(value, hn::ShiftLeftSame(word, static_cast<int>(width - used)));
+      }
+      hn::StoreU(hn::Add(hn::And(value, mask), splat(base)), kTag, out + i);
+    }
+  }
+}
+
+void add(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out) {
+  for (size_t i = 0; i < count; i += kLanes) {
+    hn::StoreU(hn::Add(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i)), kTag, out + i);
+  }
+}
+
+void subtract(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out) {
+  for (size_t i = 0; i < count; i += kLanes) {
+    hn::StoreU(hn::Sub(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i)), kTag, out + i);
+  }
+}
+
+void multiply_add(const uint32_t* a, uint32_t factor, const uint32_t* b, size_t count,
+                  uint32_t* out) {
+  for (size_t i = 0; i < count; i += kLanes) {
+    const Register product = hn::Mul(hn::LoadU(kTag, a + i), splat(factor));
+    hn::StoreU(hn::Add(product, hn::LoadU(kTag, b + i)), kTag, out + i);
+  }
+}
+
+// Adds to each lane those before it, in steps of 1, 2, 4 and 8 lanes.
+template <size_t kStep = 1>
+HWY_INLINE Register sum_lanes(Register value) {
+  if constexpr (kStep >= kLanes) {
+    return value;
+  } else {
+    const Register source = hn::And(hn::Sub(hn::Iota(kTag, 0), splat(kStep)), splat(kLanes - 1));
+    const Register moved = hn::TableLookupLanes(value, hn::IndicesFromVec(kTag, source));
+    return sum_lanes<2 * kStep>(hn::Add(value, hn::IfThenZeroElse(hn::FirstN(kTag, kStep), moved)));
+  }
+}
+
+void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out) {
+  const auto last_lane = hn::IndicesFromVec(kTag, splat(kLanes - 1));
+  Register carry = splat(start);
+  for (size_t i = 0; i < count; i += kLanes) {
+    const Register sums = sum_lanes(hn::LoadU(kTag, steps + i));
+    hn::StoreU(hn::Add(sums, carry), kTag, out + i);
+    carry = hn::Add(carry, hn::TableLookupLanes(sums, last_lane));
+  }
+}
+
+void count_up(uint32_t start, uint32_t step, size_t count, uint32_t* out) {
+  for (size_t i = 0; i < count; ++i, start += step) out[i] = start;
+}
+
+void look_up(const uint32_t* table, size_t size, const uint32_t* keys, size_t count,
+             uint32_t* out) {
+  if (size > kLanes) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; ++i) out[i] = table[keys[i]];
+    return;
+  }
+  uint32_t padded[kLanes] = {};
+  std::copy_n(table, size, padded);
+  const Register entries = hn::LoadU(kTag, padded);
+  for (size_t i = 0; i < count; i += kLanes) {
+    const Register key = hn::And(hn::LoadU(kTag, keys + i), splat(kLanes - 1));
+    hn::StoreU(hn::TableLookupLanes(entries, hn::IndicesFromVec(kTag, key)), kTag, out + i);
+  }
+}
+
+void repeat(const uint32_t* values, const uint32_t* lengths, size_t runs, uint32_t* out) {
+  for (size_t run = 0; run < runs; ++run) {
+    // Two registers cover most runs, which spares a branch that cannot be predicted.
+    const Register value = splat(values[run]);
+    const size_t length = lengths[run];
+    hn::StoreU(value, kTag, out);
+    hn::StoreU(value, kTag, out + kLanes);
+    for (size_t i = 2 * kLanes; i < length; i += kLanes) hn::StoreU(value, kTag, out + i);
+    out += length;
+  }
+}
+
+constexpr LaneKernels kKernels = {
+    .signed_extremes = extremes<int32_t>,
+    .extremes = extremes<uint32_t>,
+    .sum = sum,
+    .count_outside = count_outside,
+    .find_outside = find_outside,
+    .count_up_to = count_up_to,
+    .mark_inside = mark_inside,
+    .spread_bits = spread_bits,
+    .select = select,
+    .pack = pack,
+    .unpack = unpack,
+    .add = add,
+    .subtract = subtract,
+    .multiply_add = multiply_add,
+    .running_sums = running_sums,
+    .count_up = count_up,
+    .look_up = look_up,
+    .repeat = repeat,
+};
+
+const LaneKernels* lane_table() { return &kKernels; }
+
+}  // namespace
+}  // namespace zebra::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace zebra {
+
+HWY_EXPORT(lane_table);
+
+const LaneKernels& lane_kernels() { return *HWY_DYNAMIC_DISPATCH(lane_table)(); }
+
+}  // namespace zebra
+#endif

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace zebra {
+
+template <typename T>
+struct Extremes {
+  T min;
+  T max;
+};
+
+// The inner loops on 32-bit integers, compiled once for each instruction set. They work in whole
+// registers: 128 bytes past the end of any array may be read and, for an output, overwritten.
+struct LaneKernels {
+  // These two require `count > 0`.
+  Extremes<int32_t> (*signed_extremes)(const uint32_t* values, size_t count);
+  Extremes<uint32_t> (*extremes)(const uint32_t* values, size_t count);
+  uint64_t (*sum)(const uint32_t* values, size_t count);
+
+  // A value is outside if `value - base > span`.
+  size_t (*count_outside)(const uint32_t* values, size_t count, uint32_t base, uint32_t span);
+  size_t (*find_outside)(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
+                         uint32_t* positions);
+
+  // How many values come before the first that is above `limit`. Requires that one is.
+  size_t (*count_up_to)(const uint32_t* values, uint32_t limit);
+
+  // Sets the bit of each value that is not outside, and leaves the other bits alone.
+  void (*mark_inside)(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
+                      uint8_t* bits);
+
+  // Gives 0 or 1 for each bit.
+  void (*spread_bits)(const uint8_t* bits, size_t count, uint32_t* out);
+
+  // Keeps the values whose bit is set. `out` may be `values`.
+  size_t (*select)(const uint32_t* values, size_t count, const uint8_t* bits, uint32_t* out);
+
+  // The bit-packed part of a Packed vector.
+  void (*pack)(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out);
+  void (*unpack)(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out);
+
+  // `out` may be either input.
+  void (*add)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);
+  void (*subtract)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);
+  void (*multiply_add)(const uint32_t* a, uint32_t factor, const uint32_t* b, size_t count,
+                       uint32_t* out);
+
+  // out[i] = start + steps[0] + ... + steps[i]. `out` may be `steps`.
+  void (*running_sums)(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out);
+
+  // out[i] = start + i * step.
+  void (*count_up)(uint32_t start, uint32_t step, size_t count, uint32_t* out);
+
+  // out[i] = table[keys[i]], for keys below `size`. `table` needs no slack. `out` may be `keys`.
+  void (*look_up)(const uint32_t* table, size_t size, const uint32_t* keys, size_t count,
+                  uint32_t* out);
+
+  // Writes each value as often as its length says.
+  void (*repeat)(const uint32_t* values, const uint32_t* lengths, size_t runs, uint32_t* out);
+};
+
+// The best kernels that this processor runs.
+const LaneKernels& lane_kernels();
+
+}  // namespace zebra

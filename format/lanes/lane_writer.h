@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/lanes/vector_format.h"
+#include "zebra/buffer.h"
+
+namespace zebra {
+
+// Encodes lanes that are alike, such as the same lane of one page after another. Trying every kind
+// of vector costs more than writing one, so a choice is kept for as long as it does well.
+class LaneWriter {
+ public:
+  // `values` must have the slack of a Buffer.
+  void write(const uint32_t* values, size_t count, Buffer& out);
+
+  struct Choice {
+    VectorKind kind = VectorKind::Packed;
+    bool patched = false;
+    size_t size = 0;
+  };
+
+ private:
+  void write_vector(const uint32_t* values, size_t count, Buffer& out);
+
+  Choice choice_;
+  size_t uses_left_ = 0;
+};
+
+// About how many bits each of `count > 0` values would take in a lane, judged by a few vectors.
+double estimate_lane_bits(const uint32_t* values, size_t count);
+
+}  // namespace zebra

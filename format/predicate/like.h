@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "format/predicate/condition.h"
+#include "zebra/batch.h"
+
+namespace zebra {
+
+// Sets the bit of each value of `column` that matches the pattern, whether `like` is negated or
+// not.
+void mark_matches(const Like& like, const Column& column, uint8_t* bits);
+
+}  // namespace zebra

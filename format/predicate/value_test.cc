@@ -1,0 +1,100 @@
+#include "format/predicate/value_test.h"
+
+#include <algorithm>
+#include <compare>
+
+#include "format/base/bits.h"
+#include "format/column/text_column.h"
+#include "format/encoding/number_kernels.h"
+#include "format/encoding/page_size.h"
+#include "format/predicate/like.h"
+
+namespace zebra {
+namespace {
+
+void mark_ordinals(const std::vector<OrdinalRange>& ranges, const Type& type, const Column& column,
+                   uint8_t* bits) {
+  const Ranking ranking(type);
+  if (ranges.size() > kMostRangesInPasses || ranking.width > 8) {
+    for (size_t row = 0; row < column.length; ++row) {
+      const Int128 ordinal = ordinal_at(type, column, row);
+      const auto range = std::ranges::lower_bound(ranges, ordinal, {}, &OrdinalRange::high);
+      put_bit(bits, row, range != ranges.end() && range->low <= ordinal);
+    }
+    return;
+  }
+  const Int128 lowest = ranking.ordinal(INT64_MIN);
+  const Int128 highest = ranking.ordinal(INT64_MAX);
+  for (const auto [low, high] : ranges) {
+    if (high < lowest || low > highest) continue;
+    const Extremes<int64_t> ranks = {static_cast<int64_t>(std::max(low, lowest) + ranking.bias),
+                                     static_cast<int64_t>(std::min(high, highest) + ranking.bias)};
+    for (size_t first = 0; first < column.length; first += kMaxPageRows) {
+      const size_t count = std::min(kMaxPageRows, column.length - first);
+      PageLane flags;
+      number_kernels().flag_ranks(ranking, ranks, column.values.data() + first * ranking.width,
+                                  count, flags.data());
+      lane_kernels().mark_inside(flags.data(), count, 1, 0, bits + first / 8);
+    }
+  }
+}
+
+void mark_texts(const std::vector<TextRange>& ranges, const Column& column, uint8_t* bits) {
+  if (ranges.empty()) return;
+  const uint64_t lowest = leading_bytes_of(ranges.front().low);
+  const auto& end = ranges.back().high;
+  const uint64_t span = (end ? leading_bytes_of(*end) : UINT64_MAX) - lowest;
+  for (size_t row = 0; row < column.length; ++row) {
+    const std::string_view text = column.text(row);
+    if (leading_bytes(text) - lowest > span) continue;
+    const auto range = std::ranges::partition_point(
+        ranges, [&](const TextRange& each) { return each.high && *each.high <= text; });
+    put_bit(bits, row, range != ranges.end() && range->low <= text);
+  }
+}
+
+// Ordinals tell the zeros apart, and the NaNs. Comparisons do not.
+Int128 comparable_ordinal(const Type& type, const Column& column, size_t row) {
+  const Int128 ordinal = ordinal_at(type, column, row);
+  if (!is_float(type)) return ordinal;
+  const Int128 infinity = type.id == TypeId::Float16 ? 0x7C00
+                          : type.id == TypeId::Float ? 0x7F800000
+                                                     : 0x7FF0000000000000;
+  const Int128 magnitude = ordinal < 0 ? ~ordinal : ordinal;
+  if (magnitude > infinity) return infinity + 1;
+  return ordinal < 0 ? -magnitude : magnitude;
+}
+
+}  // namespace
+
+Buffer test_values(const ValueTest& test, const Type& type, const Column& column) {
+  Buffer bits = make_bits(column.length, false);
+  if (const auto* ordinals = std::get_if<InOrdinalRanges>(&test)) {
+    mark_ordinals(ordinals->ranges, type, column, bits.data());
+  } else if (const auto* texts = std::get_if<InTextRanges>(&test)) {
+    mark_texts(texts->ranges, column, bits.data());
+  } else {
+    const Like& like = std::get<Like>(test);
+    mark_matches(like, column, bits.data());
+    if (like.negated) invert_bits(bits.data(), column.length);
+  }
+  return bits;
+}
+
+Buffer compare_values(const ColumnComparison& comparison, const Type& left_type, const Column& left,
+                      const Type& right_type, const Column& right) {
+  Buffer bits = make_bits(left.length, false);
+  for (size_t row = 0; row < left.length; ++row) {
+    const std::strong_ordering order = left_type.has_offsets()
+                                           ? left.text(row) <=> right.text(row)
+                                           : comparable_ordinal(left_type, left, row) <=>
+                                                 comparable_ordinal(right_type, right, row);
+    put_bit(bits.data(), row,
+            (std::is_lt(order) && comparison.accept_less) ||
+                (std::is_eq(order) && comparison.accept_equal) ||
+                (std::is_gt(order) && comparison.accept_greater));
+  }
+  return bits;
+}
+
+}  // namespace zebra

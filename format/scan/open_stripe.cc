@@ -1,0 +1,44 @@
+#include "format/scan/open_stripe.h"
+
+#include <fmt/core.h>
+
+#include "format/column/stored_form.h"
+#include "zebra/text.h"
+
+namespace zebra {
+
+OpenChunk::OpenChunk(const OpenPart& part, size_t stripe, uint64_t first_row, size_t column)
+    : field_(part.layout().schema().fields[column]),
+      stored_type_(zebra::stored_type(field_.type)),
+      file_(part.file_of(column)),
+      entry_(part.directory(column)[stripe]),
+      first_row_(first_row) {}
+
+Verdict OpenChunk::judge(const ValueTest& test) const {
+  return zebra::judge(test, stored_type_, {entry_.length, entry_.null_count, entry_.bounds, ""});
+}
+
+const ChunkHead& OpenChunk::head() const {
+  const std::lock_guard lock(mutex_);
+  if (head_) return *head_;
+  return reading(0, entry_.length,
+                 [&]() -> const ChunkHead& { return head_.emplace(file_, entry_, stored_type_); });
+}
+
+const CodeSet& OpenChunk::passing(const ValueTest& test) const {
+  const Codebook& codebook = *head().codebook;
+  const std::lock_guard lock(mutex_);
+  return code_sets_.try_emplace(&test, codebook, test).first->second;
+}
+
+std::string OpenChunk::describe(size_t first, size_t count) const {
+  return fmt::format("column {}, rows {} to {} of the part", quoted_for_message(field_.name),
+                     first_row_ + first, first_row_ + first + count - 1);
+}
+
+const OpenChunk& OpenStripe::chunk(size_t column) const {
+  const std::lock_guard lock(mutex_);
+  return chunks_.try_emplace(column, *part_, index_, first_row_, column).first->second;
+}
+
+}  // namespace zebra
