@@ -26,6 +26,7 @@ endif()
 if(ZEBRA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()
 
 if(ZEBRA_BUILD_BENCH)

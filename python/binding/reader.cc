@@ -6,6 +6,8 @@
 
 #include "python/binding/binding.h"
 #include "python/binding/capsule.h"
+#include "python/binding/exclusive.h"
+#include "python/binding/sort_info.h"
 
 namespace zebra::python {
 namespace {
@@ -53,6 +55,19 @@ nb::capsule stream(const Reader& reader, const Scan& scan) {
   });
 }
 
+Exclusive<MetaBlockReader>* meta_block(const Reader& reader, const std::string& name) {
+  return new Exclusive<MetaBlockReader>(reader.meta_block(name));
+}
+
+nb::bytes read_meta_block(Exclusive<MetaBlockReader>& self, std::optional<uint64_t> size) {
+  return to_bytes(self.use([&](MetaBlockReader& block) {
+    if (!size) return block.read_all();
+    std::string bytes(std::min(*size, block.size()), '\0');
+    bytes.resize(block.read(bytes));
+    return bytes;
+  }));
+}
+
 }  // namespace
 
 void bind_reader(nb::module_& module) {
@@ -60,6 +75,8 @@ void bind_reader(nb::module_& module) {
       .def(
           nb::init<std::optional<std::vector<std::string>>, std::string, std::optional<uint64_t>>(),
           "columns"_a.none(), "where"_a, "limit"_a.none());
+  nb::class_<Exclusive<MetaBlockReader>>(module, "MetaBlockReader")
+      .def("read", read_meta_block, "size"_a.none());
   nb::class_<Reader>(module, "Reader")
       .def(
           "__init__",
@@ -73,6 +90,8 @@ void bind_reader(nb::module_& module) {
           "check",
           [](const Reader& reader, const Scan& scan) { return Schema(reader.read(scan).schema()); },
           WithoutGil())
+      .def("sort_info", [](const Reader& reader) { return describe_sort(reader.sort_info()); })
+      .def("meta_block", meta_block, WithoutGil())
       .def("stream", stream)
       .def("info", describe)
       .def("verify", verify);

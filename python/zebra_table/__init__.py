@@ -22,7 +22,7 @@ from ._errors import (
 from ._inserter import Inserter
 from ._lifecycle import close, commit, drop, drop_meta_block, drop_part, status
 from ._schema import Field, Schema
-from ._table import Scan, Table, open
+from ._table import MetaBlockReader, Scan, Table, open
 from ._write import write
 from ._writer import MetaBlockWriter, Writer
 
@@ -36,6 +36,7 @@ __all__ = [
     "IoError",
     "MetaBlockAlreadyExists",
     "MetaBlockDoesNotExist",
+    "MetaBlockReader",
     "MetaBlockWriter",
     "Scan",
     "Schema",

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ._types import Path, TableInfo
+    from ._types import Path, SortInfo, TableInfo
 
 
 class Scan:
@@ -38,6 +38,19 @@ class Scan:
         return f"<zebra_table.Scan of {self._schema}>"
 
 
+class MetaBlockReader:
+    """Streams a meta block out of a table."""
+
+    __slots__ = ("_block",)
+
+    def __init__(self, block: _core.MetaBlockReader) -> None:
+        self._block = block
+
+    def read(self, size: int | None = None) -> bytes:
+        """The next `size` bytes, fewer only at the end. By default, all that are left."""
+        return self._block.read(None if size is None or size < 0 else size)
+
+
 class Table:
     """A closed table; see `open`. Safe to share between threads."""
 
@@ -56,6 +69,15 @@ class Table:
     def num_rows(self) -> int:
         """The number of stored rows."""
         return self._reader.num_rows()
+
+    @property
+    def sort_info(self) -> SortInfo | None:
+        """The sort columns, comparator and version column of a sorted table."""
+        return self._reader.sort_info()
+
+    def meta_block(self, name: str) -> MetaBlockReader:
+        """Opens a meta block; `status` lists them. Raises MetaBlockDoesNotExist."""
+        return MetaBlockReader(self._reader.meta_block(name))
 
     def read(
         self,

@@ -210,7 +210,13 @@ def test_meta_blocks(path):
     with pytest.raises(zt.InvalidState):
         writer.get_inserter("late")
     assert zt.status(path)["meta_blocks"] == [{"name": "notes", "size": 5}]
-    assert zt.drop_meta_block(path, "notes")
+    writer.create_meta_block("dropped").close()
+    assert zt.drop_meta_block(path, "dropped")
+    writer.close()
+    notes = zt.open(path).meta_block("notes")
+    assert [notes.read(2), notes.read(), notes.read(2**60)] == [b"ab", b"cde", b""]
+    with pytest.raises(zt.MetaBlockDoesNotExist):
+        zt.open(path).meta_block("dropped")
 
 
 @pytest.mark.parametrize("memory_budget", [None, 4 << 20])
@@ -232,3 +238,4 @@ def test_write_with_a_comparator_and_versions(path):
     data = pa.table({"key": ["b", "A", "a", "B"], "version": [1, 1, 2, 3]})
     zt.write(path, data, sort="key", comparator="ignore-case", version_column="version")
     assert rows(path) == [("a", 2), ("A", 1), ("B", 3), ("b", 1)]
+    assert zt.open(path).sort_info["version_column"] == "version"
