@@ -36,9 +36,7 @@ struct Candidate {
   bool by_table;
 };
 
-uint32_t stride_of(const CodedColumn* second) {
-  return second != nullptr ? static_cast<uint32_t>(second->num_codes) : 1;
-}
+size_t stride_of(const CodedColumn* second) { return second != nullptr ? second->num_codes : 1; }
 
 // Some pairs of far-apart rows in which the sources have the same codes.
 std::vector<std::pair<size_t, size_t>> find_repeats(const CodedColumn& first,
@@ -116,7 +114,7 @@ Prediction try_candidate(const Candidate& candidate, size_t rows) {
   uint32_t* codes = candidate.target->codes;
   std::vector<uint32_t> sources = {first.position};
   if (candidate.second != nullptr) sources.push_back(last.position);
-  const uint32_t stride = stride_of(candidate.second);
+  const auto stride = static_cast<uint32_t>(stride_of(candidate.second));
   Prediction prediction = candidate.by_table
                               ? Prediction::learn_table(sources, stride, first.num_codes * stride,
                                                         {first.codes, last.codes}, codes, rows)
