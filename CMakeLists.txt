@@ -19,6 +19,8 @@ target_include_directories(zebra PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra PRIVATE ${ZEBRA_LIBRARY_DEPENDENCIES})
 include(cmake/FlatBuffers.cmake)
 
+add_subdirectory(tools)
+
 if(ZEBRA_BUILD_PYTHON)
   add_subdirectory(python)
 endif()

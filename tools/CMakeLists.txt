@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(zebra_command ${sources})
+set_target_properties(zebra_command PROPERTIES
+                      OUTPUT_NAME zebra RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(zebra_command PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(zebra_command PRIVATE zebra CLI11::CLI11 ${ZEBRA_LIBRARY_DEPENDENCIES})
+set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS ZEBRA_VERSION="${PROJECT_VERSION}")
+# CLI11 runs once and takes long to optimise.
+set_property(SOURCE command_line.cc PROPERTY COMPILE_OPTIONS -O0)
+
+install(TARGETS zebra_command)

@@ -1,0 +1,133 @@
+#include "tools/byte_kernels.h"
+
+#include <algorithm>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tools/byte_kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace zebra::cli::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<uint8_t, 64>;
+
+// A bit for each of 64 bytes: whether it equals `byte` or, with `kBelow`, is less.
+template <bool kBelow = false>
+HWY_INLINE uint64_t find(const char* text, uint8_t byte) {
+  const Tag tag;
+  uint64_t found = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 64; i += hn::Lanes(tag)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(text) + i);
+    const auto wanted = hn::Set(tag, byte);
+    uint64_t bits = 0;
+    hn::StoreMaskBits(tag, kBelow ? hn::Lt(bytes, wanted) : hn::Eq(bytes, wanted),
+                      reinterpret_cast<uint8_t*>(&bits));
+    found |= bits << i;
+  }
+  return found;
+}
+
+HWY_INLINE uint64_t first_bits(size_t count) {
+  return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
+
+// Moves each bit on by one byte, with `carry` bringing in the last step's and taking this one's.
+HWY_INLINE uint64_t following(uint64_t bits, uint64_t& carry) {
+  const uint64_t moved = bits << 1 | carry;
+  carry = bits >> 63;
+  return moved;
+}
+
+// The bytes from each opening quote up to its closing one. Takes out of `quotes` those that are
+// ordinary text, as in `5" nail`.
+HWY_INLINE uint64_t quoted_bytes(uint64_t& quotes, uint64_t field_starts, const FieldScan& scan) {
+  while (true) {
+    uint64_t inside = quotes;
+#pragma GCC unroll 6
+    for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
+    inside ^= -scan.in_quotes;
+    const uint64_t may_open = field_starts | quotes << 1 | scan.after_closing_quote;
+    const uint64_t ordinary = quotes & inside & ~may_open;
+    if (ordinary == 0) return inside;
+    quotes ^= ordinary & -ordinary;
+  }
+}
+
+// Writes whole groups, so that the number of bits decides few branches.
+HWY_INLINE uint32_t* write_positions(uint64_t bits, uint32_t base, uint32_t* out) {
+  uint32_t* const end = out + std::popcount(bits);
+  const auto write_next = [&] {
+    *out++ = base + static_cast<uint32_t>(std::countr_zero(bits));
+    bits &= bits - 1;
+  };
+  do {
+#pragma GCC unroll 6
+    for (int i = 0; i < 6; ++i) write_next();
+  } while (out < end);
+  return end;
+}
+
+uint32_t* field_ends(std::string_view text, size_t size, FieldScan& state, uint32_t* ends) {
+  FieldScan scan = state;  // In registers.
+  const size_t stop = std::min(text.size(), scan.position + size);
+  for (; scan.position < stop; scan.position += 64) {
+    const char* step = text.data() + scan.position;
+    const uint64_t valid = first_bits(stop - scan.position);
+    const uint64_t delimiters = find(step, static_cast<uint8_t>(scan.delimiter)) & valid;
+    const uint64_t returns = find(step, '\r') & valid;
+    const uint64_t feeds = find(step, '\n') & valid;
+    uint64_t quotes = scan.has_quotes ? find(step, '"') & valid : 0;
+    scan.non_ascii |= (~find<true>(step, 0x80) & valid) != 0;
+
+    const uint64_t separators = delimiters | returns | feeds;
+    uint64_t field_starts = following(separators, scan.after_separator);
+    if (scan.padded) field_starts |= following(field_starts & find(step, ' '), scan.after_padding);
+    const uint64_t outside = ~quoted_bytes(quotes, field_starts, scan);
+    scan.in_quotes = ~outside >> 63;
+    scan.saw_escape |= (following(quotes & outside, scan.after_closing_quote) & ~separators) != 0;
+
+    const uint64_t line_ends = returns | (feeds & ~following(returns, scan.after_return));
+    const uint64_t blank = following(returns | feeds, scan.after_line_end);
+    const uint64_t row_ends = line_ends & outside & (scan.blank_rows ? valid : ~blank);
+    scan.lines += static_cast<size_t>(std::popcount(line_ends));
+    scan.rows += static_cast<size_t>(std::popcount(row_ends));
+    ends = write_positions((delimiters & outside) | row_ends, static_cast<uint32_t>(scan.position),
+                           ends);
+  }
+  state = scan;
+  return ends;
+}
+
+bool special_bytes(std::string_view text, char other, uint64_t* marks) {
+  uint64_t any = 0;
+  for (size_t at = 0; at < text.size(); at += 64) {
+    const char* step = text.data() + at;
+    *marks = find<true>(step, ' ') | find(step, '"') | find(step, static_cast<uint8_t>(other));
+    any |= *marks++ & first_bits(text.size() - at);
+  }
+  return any != 0;
+}
+
+}  // namespace zebra::cli::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace zebra::cli {
+
+HWY_EXPORT(field_ends);
+HWY_EXPORT(special_bytes);
+
+uint32_t* find_field_ends(std::string_view text, size_t size, FieldScan& scan, uint32_t* ends) {
+  return HWY_DYNAMIC_DISPATCH(field_ends)(text, size, scan, ends);
+}
+
+bool mark_special_bytes(std::string_view text, char other, uint64_t* marks) {
+  return HWY_DYNAMIC_DISPATCH(special_bytes)(text, other, marks);
+}
+
+}  // namespace zebra::cli
+#endif

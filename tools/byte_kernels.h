@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+// Searches through text, 64 bytes at a step. Both read up to 63 bytes past its end.
+
+namespace zebra::cli {
+
+// Where a search for the ends of CSV fields stands. It starts at the start of a row.
+struct FieldScan {
+  char delimiter = ',';
+  bool has_quotes = true;   // Whether `"` is special.
+  bool padded = false;      // Whether a space may stand between a delimiter and an opening quote.
+  bool blank_rows = false;  // Whether a blank line is a row.
+
+  size_t position = 0;
+  size_t lines = 0;  // Every line end so far, also those in quotes.
+  size_t rows = 0;   // The ends of rows among the field ends so far.
+  bool non_ascii = false;
+  bool saw_escape = false;  // A closing quote was followed by another quote, or by text.
+
+  // What the byte before `position` was, each as 0 or 1.
+  uint64_t in_quotes = 0;
+  uint64_t after_separator = 1;
+  uint64_t after_padding = 0;
+  uint64_t after_closing_quote = 0;
+  uint64_t after_line_end = 1;
+  uint64_t after_return = 0;
+};
+
+// Goes on for `size` bytes, a multiple of 64, or to the end of `text`. Writes the position of each
+// delimiter and line end that ends a field, and returns the end of `ends`, which needs room for
+// `size + 64` of them. A quote is special only at the start of a field and within a quoted one.
+uint32_t* find_field_ends(std::string_view text, size_t size, FieldScan& scan, uint32_t* ends);
+
+// Sets a bit for each byte that is below 0x20, a double quote or `other`. Returns whether any is.
+bool mark_special_bytes(std::string_view text, char other, uint64_t* marks);
+
+}  // namespace zebra::cli

@@ -1,0 +1,146 @@
+#include "tools/csv/csv_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "tools/csv/chunk_reader.h"
+#include "tools/failure.h"
+#include "zebra/tasks.h"
+#include "zebra/text.h"
+
+namespace zebra::cli {
+namespace {
+
+constexpr size_t kSmallestChunk = size_t{1} << 20;
+constexpr size_t kLargestChunk = size_t{8} << 20;
+constexpr size_t kChunkBytesPerColumn = 1024;
+constexpr size_t kMostBytesInFlight = size_t{32} << 20;
+
+[[noreturn]] void fail(const CsvFile& file, uint64_t lines_before, const RowFault& fault) {
+  std::string place = fmt::format("{}, line {}", file.name(), lines_before + fault.line + 1);
+  if (fault.column) place += fmt::format(", column {}", *fault.column + 1);
+  if (file.layout().has_header && fault.column.value_or(SIZE_MAX) < file.layout().names.size()) {
+    place += fmt::format(" ({})", quoted_for_message(file.layout().names[*fault.column]));
+  }
+  throw BadData(fmt::format("{}: {}", place, fault.problem));
+}
+
+}  // namespace
+
+CsvFile::CsvFile(const std::string& path, const CsvOptions& options, const Schema* schema)
+    : input_(path, options.encoding), layout_(find_layout(input_, options, schema)) {}
+
+void CsvFile::match(const std::vector<std::string>& names, std::string_view origin) {
+  if (empty()) return;
+  if (!layout_.has_header) {
+    if (names.size() != layout_.names.size()) {
+      throw BadData(fmt::format("{} has {} columns and no header, and {} has {}", name(),
+                                layout_.names.size(), origin, names.size()));
+    }
+    sources_.resize(names.size());
+    std::iota(sources_.begin(), sources_.end(), size_t{0});
+    return;
+  }
+  std::unordered_map<std::string_view, size_t> unmatched;
+  for (size_t i = 0; i < layout_.names.size(); ++i) unmatched.emplace(layout_.names[i], i);
+  const std::string* missing = nullptr;
+  for (const std::string& wanted : names) {
+    if (const auto found = unmatched.extract(wanted)) {
+      sources_.push_back(found.mapped());
+    } else if (missing == nullptr) {
+      missing = &wanted;
+    }
+  }
+  if (missing == nullptr && unmatched.empty()) return;
+  std::string problem;
+  if (missing != nullptr) problem = fmt::format("; it lacks {}", quoted_for_message(*missing));
+  if (!unmatched.empty()) {
+    const auto extra =
+        std::ranges::min_element(unmatched, {}, [](auto& entry) { return entry.second; });
+    problem += fmt::format("; it has {} besides", quoted_for_message(extra->first));
+  }
+  if (sources_.empty()) problem += "; if its first line is data, give --no-header";
+  throw BadData(fmt::format("the header of {} does not match {}{}", name(), origin, problem));
+}
+
+// Calls `work` for each chunk, on any thread, and `take` for each result in order. Returns whether
+// it reached the end.
+template <typename Work, typename Take>
+bool CsvFile::each_chunk(std::unique_ptr<Source> source, size_t threads, bool first_only, Work work,
+                         Take take) const {
+  if (empty()) return true;
+  const size_t width = layout_.names.size();
+  const size_t chunk_size = std::clamp(width * kChunkBytesPerColumn, kSmallestChunk, kLargestChunk);
+  ChunkReader chunks(std::move(source), layout_.data_start, layout_.dialect, chunk_size);
+  struct Done {
+    std::invoke_result_t<Work, RowSplitter&> result;
+    size_t lines;
+    size_t bytes;
+  };
+  OrderedTasks<Done> tasks(threads);
+  uint64_t lines = layout_.lines_above;
+  size_t bytes_in_flight = 0;
+  const auto take_oldest = [&] {
+    try {
+      Done done = tasks.pop();
+      lines += done.lines;
+      bytes_in_flight -= done.bytes;
+      take(std::move(done.result));
+    } catch (const RowFault& fault) {
+      fail(*this, lines, fault);
+    }
+  };
+  try {
+    while (std::optional<Buffer> chunk = chunks.next()) {
+      bytes_in_flight += chunk->size();
+      tasks.push([this, width, &work, text = std::move(*chunk)] {
+        RowSplitter rows(text_of(text), layout_.dialect, width);
+        return Done{work(rows), rows.lines_so_far(), text.size()};
+      });
+      if (first_only) break;
+      while (tasks.size() >= 2 * tasks.threads() || bytes_in_flight > kMostBytesInFlight)
+        take_oldest();
+    }
+  } catch (const RowFault& fault) {
+    while (!tasks.empty()) take_oldest();
+    fail(*this, lines, fault);
+  }
+  while (!tasks.empty()) take_oldest();
+  return chunks.at_end();
+}
+
+bool CsvFile::survey_chunks(std::vector<ColumnSurvey>& columns, size_t threads,
+                            bool first_only) const {
+  const auto work = [this, known = columns](RowSplitter& rows) {
+    std::vector<ColumnSurvey> found = known;  // What is settled needs no second look.
+    survey_rows(rows, sources_, found);
+    return found;
+  };
+  return each_chunk(input_.open(), threads, first_only, work, [&](const auto& found) {
+    for (size_t i = 0; i < columns.size(); ++i) columns[i].add(found[i]);
+  });
+}
+
+bool CsvFile::sample(std::vector<ColumnSurvey>& columns) const {
+  return survey_chunks(columns, 1, true);
+}
+
+void CsvFile::survey(std::vector<ColumnSurvey>& columns, size_t threads) const {
+  survey_chunks(columns, threads, false);
+}
+
+void CsvFile::parse(const ParsePlan& plan, size_t threads,
+                    const std::function<void(Batch)>& take) const {
+  each_chunk(
+      plan.provisional ? input_.open() : input_.open_last(), threads, false,
+      [&](RowSplitter& rows) { return parse_rows(rows, sources_, plan); },
+      [&](Batch batch) {
+        if (batch.num_rows != 0) take(std::move(batch));
+      });
+}
+
+}  // namespace zebra::cli

@@ -1,0 +1,63 @@
+#include "tools/csv/dialect.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "zebra/text.h"
+
+namespace zebra::cli {
+
+std::string not_utf8(char byte) {
+  return fmt::format(
+      "byte \\x{:02X} is not UTF-8; name the encoding, as in --encoding windows-1252",
+      static_cast<uint8_t>(byte));
+}
+
+size_t count_line_ends(std::string_view text) {
+  size_t count = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'))) ++count;
+  }
+  return count;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+char* unquote(std::string_view field, char* out) {
+  do {
+    field.remove_prefix(1);
+    const size_t quote = field.find('"');
+    if (quote == std::string_view::npos) return nullptr;
+    out += field.copy(out, quote + 1);
+    field.remove_prefix(quote + 1);
+  } while (field.starts_with('"'));
+  return trimmed(field).empty() ? out - 1 : nullptr;
+}
+
+bool looks_like_data(std::string_view field) {
+  constexpr std::string_view kDigits = "0123456789";
+  if (field.find_first_not_of("0123456789+-.,/: ") == std::string_view::npos) {
+    return field.find_first_of(kDigits) != std::string_view::npos;
+  }
+  TypeGuess guess;
+  guess.add(field);
+  // A column may well be called "inf".
+  return guess.type().id == TypeId::Bool ||
+         (!guess.settled() && field.find_first_of(kDigits) != std::string_view::npos);
+}
+
+bool name_needs_quotes(std::string_view name) {
+  const auto is_special = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' ||
+           std::string_view(",;|\"=#{[").find(c) != std::string_view::npos;
+  };
+  return name.empty() || trimmed(name) != name || name.starts_with("\xEF\xBB\xBF") ||
+         std::ranges::any_of(name, is_special) || looks_like_data(name);
+}
+
+}  // namespace zebra::cli

@@ -1,0 +1,130 @@
+#include "tools/csv/first_rows.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace zebra::cli {
+namespace {
+
+constexpr size_t kRows = 100;
+constexpr size_t kScanStep = 4096;
+
+void add_field(std::string_view field, const Dialect& dialect, FirstRow& row) {
+  if (!row.fields.empty() && field.starts_with(' ')) ++row.padded;
+  field = trimmed(field);
+  std::string value(field);
+  const char* end =
+      dialect.has_quotes && field.starts_with('"') ? unquote(field, value.data()) : nullptr;
+  if (end != nullptr) {
+    value.resize(static_cast<size_t>(end - value.data()));
+    ++row.quoted;
+  } else {
+    value = field;
+    row.stray_quotes |= field.find('"') != std::string_view::npos;
+    if (looks_like_data(field)) ++row.data;
+  }
+  if (!value.empty()) ++row.filled;
+  row.fields.push_back(std::move(value));
+}
+
+// Whether a field of the first row is a name, and all below it are data.
+bool has_name_over_data(std::span<const FirstRow> rows) {
+  const std::vector<std::string>& names = rows[0].fields;
+  for (size_t column = 0; column < names.size(); ++column) {
+    if (names[column].empty() || looks_like_data(names[column])) continue;
+    size_t data = 0;
+    size_t filled = 0;
+    for (const FirstRow& row : rows.subspan(1)) {
+      if (row.fields.size() != names.size() || row.fields[column].empty()) continue;
+      ++filled;
+      if (looks_like_data(row.fields[column])) ++data;
+    }
+    if (data != 0 && data == filled) return true;
+  }
+  return false;
+}
+
+// Years as in `country,2019,2020`, and the 0,1,2 of a data frame without names.
+bool numbers_are_names(const FirstRow& row) {
+  size_t years = 0;
+  size_t positions = 0;
+  for (const std::string& field : row.fields) {
+    if (field == std::to_string(positions)) ++positions;
+    if (field.size() == 4 && field >= "1800" && field < "2200" && looks_like_data(field)) ++years;
+  }
+  return row.data >= 2 && (years == row.data || (positions == row.data && row.filled == row.data));
+}
+
+size_t usual_width(std::span<const FirstRow> rows) {
+  std::map<size_t, size_t> counts;
+  std::pair<size_t, size_t> most;
+  for (const FirstRow& row : rows) {
+    if (row.fields[0].starts_with('#')) continue;
+    most = std::max(most, {++counts[row.fields.size()], row.fields.size()});
+  }
+  return most.second;
+}
+
+}  // namespace
+
+std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dialect) {
+  std::vector<FirstRow> rows;
+  FirstRow row;
+  size_t start = 0;
+  size_t fields = 0;
+  FieldScan scan = dialect.start_scan();
+  scan.blank_rows = true;
+  std::vector<uint32_t> ends(kScanStep + 64);
+  while (scan.position < text.size() && fields <= kMostColumns) {
+    for (const uint32_t end :
+         std::span(ends.data(), find_field_ends(text, kScanStep, scan, ends.data()))) {
+      add_field(text.substr(start, end - start), dialect, row);
+      start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
+      ++fields;
+      if (!is_line_end(text[end])) continue;
+      row.end = start;
+      const bool blank = row.fields.size() == 1 && row.filled + row.quoted == 0;
+      const bool empty = row.filled == 0;
+      if (!blank) rows.push_back(std::move(row));
+      if (rows.size() == kRows) return rows;
+      row = {.start = start, .follows_blank_line = empty};
+    }
+  }
+  return rows;
+}
+
+bool looks_like_header(std::span<const FirstRow> rows) {
+  const FirstRow& first = rows[0];
+  const bool all_quoted = rows.size() > 1 && std::ranges::all_of(rows, [](const FirstRow& row) {
+                            return row.quoted == row.fields.size();
+                          });
+  const bool has_data = all_quoted && first.fields.size() > 1
+                            ? std::ranges::any_of(first.fields, looks_like_data)
+                            : first.data != 0;
+  return !has_data || has_name_over_data(rows) || numbers_are_names(first);
+}
+
+size_t count_title_rows(std::span<const FirstRow> rows) {
+  const size_t width = usual_width(rows);
+  const auto is_comment = [&](const FirstRow& row) {
+    return row.quoted == 0 && row.fields[0].starts_with('#') &&
+           (row.fields.size() != width || row.fields[0].starts_with("# "));
+  };
+  // A spreadsheet fills a title's row with empty fields.
+  const auto is_title = [&](const FirstRow& row) {
+    return is_comment(row) || row.filled == 0 || (row.filled == 1 && !row.fields[0].empty());
+  };
+  const auto top = std::ranges::find_if(
+      rows, [&](const FirstRow& row) { return row.fields.size() == width && !is_title(row); });
+  if (width < 2 || top == rows.begin() || top == rows.end()) return 0;
+  const std::span above(rows.begin(), top);
+  const std::span table(top, rows.end());
+  const bool set_apart = top->follows_blank_line && looks_like_header(table);
+  const bool clear_header = top->data == 0 && has_name_over_data(table);
+  const bool skips = set_apart || std::ranges::all_of(above, is_comment) ||
+                     (clear_header && std::ranges::all_of(above, is_title));
+  return skips ? above.size() : 0;
+}
+
+}  // namespace zebra::cli

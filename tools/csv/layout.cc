@@ -1,0 +1,205 @@
+#include "tools/csv/layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "tools/csv/chunk_reader.h"
+#include "tools/csv/first_rows.h"
+#include "tools/failure.h"
+#include "zebra/text.h"
+
+namespace zebra::cli {
+namespace {
+
+constexpr size_t kFirstRead = size_t{64} << 10;
+constexpr size_t kRowsWanted = 8;
+constexpr size_t kEnoughForAHeader = size_t{4} << 20;
+
+// The top of a file as one delimiter divides it.
+struct Reading {
+  Dialect dialect;
+  std::vector<FirstRow> rows;
+  size_t titles = 0;
+
+  std::span<const FirstRow> table() const { return std::span(rows).subspan(titles); }
+
+  // Greater is likelier.
+  auto rank() const {
+    const size_t width = rows.empty() ? 0 : rows[titles].fields.size();
+    if (width < 2) return std::tuple(0.0, false, ptrdiff_t{0}, size_t{0});
+    const auto even =
+        std::ranges::count(table(), width, [](auto& row) { return row.fields.size(); });
+    return std::tuple(static_cast<double>(even) / static_cast<double>(table().size()),
+                      !rows[titles].stray_quotes, -static_cast<ptrdiff_t>(titles),
+                      table().size() == 1 ? width : 0);
+  }
+};
+
+Reading read_with(std::string_view text, char delimiter, const CsvOptions& options) {
+  Reading reading{.dialect = {.delimiter = delimiter,
+                              .has_quotes = options.has_quotes,
+                              .nulls = options.nulls}};
+  const auto read = [&](bool padded) {
+    reading.dialect.padded = padded;
+    reading.rows = read_first_rows(text, reading.dialect);
+    reading.titles = options.skip ? 0 : count_title_rows(reading.rows);
+  };
+  read(true);
+  const FirstRow* first = reading.rows.empty() ? nullptr : &reading.rows[reading.titles];
+  if (first == nullptr || first->padded == 0 || first->padded + 1 != first->fields.size())
+    read(false);
+  return reading;
+}
+
+Reading likeliest_reading(std::string_view text, const CsvOptions& options,
+                          const std::string& name) {
+  if (options.delimiter) return read_with(text, *options.delimiter, options);
+  std::vector<Reading> readings;
+  for (const char delimiter : {',', '\t', ';', '|'}) {
+    if (delimiter == ',' || text.find(delimiter) != std::string_view::npos) {
+      readings.push_back(read_with(text, delimiter, options));
+    }
+  }
+  std::ranges::stable_sort(readings, std::greater(), &Reading::rank);
+  if (readings.size() > 1 && readings[0].rank() == readings[1].rank() &&
+      std::get<0>(readings[0].rank()) > 0) {
+    if (readings[1].dialect.delimiter == '\t') return readings[1];  // Values seldom hold tabs.
+    if (readings[0].dialect.delimiter == '\t') return readings[0];
+    throw BadData(fmt::format("{}: both '{}' and '{}' divide the rows evenly; give --delimiter",
+                              name, readings[0].dialect.delimiter, readings[1].dialect.delimiter));
+  }
+  return std::move(readings[0]);
+}
+
+void refuse_other_formats(std::string_view text, const std::string& name) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const size_t second = text.find_first_not_of(" \t\r\n", 1);
+  const char* problem = nullptr;
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    problem = "is UTF-16; give --encoding utf-16";
+  } else if (text.starts_with("PAR1\x15") || text.starts_with(std::string_view("ARROW1\0", 7))) {
+    problem = "is Parquet or Arrow, not CSV; in Python, pass it from pyarrow to zebra_table.write";
+  } else if (text.starts_with("PK\x03\x04")) {
+    problem = "is a zip archive or a workbook; unpack it, or save it as CSV";
+  } else if (line.find('\0') != std::string_view::npos) {
+    problem = "has zero bytes in its first line, so it is not CSV, or needs --encoding";
+  } else if (second != std::string_view::npos &&
+             ((text[0] == '{' && text[second] == '"') || (text[0] == '[' && text[second] == '{'))) {
+    problem = "is JSON, not CSV";
+  }
+  if (problem != nullptr) throw BadData(fmt::format("{} {}", name, problem));
+}
+
+std::string_view after_line(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  return text.substr(std::min<size_t>(text.starts_with("\r\n") ? 2 : 1, text.size()));
+}
+
+// Passes the byte order mark, the lines to skip, and the `sep=;` that Excel understands.
+std::string_view after_preamble(std::string_view text, CsvOptions& options) {
+  while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  for (uint64_t line = 0; line < options.skip.value_or(0) && !text.empty(); ++line) {
+    text = after_line(text);
+  }
+  if (text.size() < 6 || !text.starts_with("sep=") || !is_line_end(text[5]) || text[4] == '"' ||
+      is_line_end(text[4])) {
+    return text;
+  }
+  options.delimiter = options.delimiter.value_or(text[4]);
+  return after_line(text);
+}
+
+void name_columns(const FirstRow& first, Layout& layout) {
+  layout.names = layout.has_header ? first.fields : std::vector<std::string>(first.fields.size());
+  const std::unordered_set<std::string> given(layout.names.begin(), layout.names.end());
+  std::unordered_set<std::string> taken;
+  std::unordered_map<std::string, size_t> repeats;
+  for (size_t i = 0; i < layout.names.size(); ++i) {
+    std::string& name = layout.names[i];
+    if (!name.empty() && taken.insert(name).second) continue;
+    const std::string stem = name.empty() ? fmt::format("column{}", i + 1) : name;
+    std::string fresh = stem;
+    while (given.contains(fresh) || !taken.insert(fresh).second) {
+      fresh = fmt::format("{}_{}", stem, ++repeats[stem] + 1);
+    }
+    if (layout.has_header) {
+      layout.notes.push_back(fmt::format("column {} has {} name, and is called {}", i + 1,
+                                         name.empty() ? "no" : "a repeated",
+                                         quoted_for_message(fresh)));
+    }
+    name = std::move(fresh);
+  }
+}
+
+// `above` is what precedes the text that was read.
+Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
+               const CsvOptions& options, const Schema* schema) {
+  const FirstRow& first = reading.table()[0];
+  Layout layout{.dialect = reading.dialect};
+  const bool names_all =
+      schema != nullptr && std::ranges::equal(first.fields, schema->fields, {}, {}, &Field::name);
+  layout.has_header = options.header.value_or(names_all || looks_like_header(reading.table()));
+  layout.dialect.quotes_all =
+      first.quoted == first.fields.size() && !std::ranges::all_of(first.fields, name_needs_quotes);
+  layout.data_start = above + (layout.has_header ? first.end : first.start);
+  layout.lines_above = count_line_ends(whole.substr(0, layout.data_start));
+  const size_t line = count_line_ends(whole.substr(0, above + first.start)) + 1;
+  if (reading.titles != 0) {
+    layout.notes.push_back(
+        fmt::format("what stands above line {} is taken for a title; --skip 0 keeps it", line));
+  }
+  if (!layout.has_header && !options.header) {
+    layout.notes.push_back(
+        fmt::format("line {} is taken for data; if it holds names, give --header", line));
+  }
+  name_columns(first, layout);
+  return layout;
+}
+
+void check_header(const Layout& layout, std::string_view top, const std::string& name) {
+  const size_t valid = valid_utf8_prefix(top);
+  if (valid != top.size()) {
+    throw BadData(fmt::format("{}, line {}: {}", name, count_line_ends(top.substr(0, valid)) + 1,
+                              not_utf8(top[valid])));
+  }
+  if (layout.names.size() > kMostColumns) {
+    throw BadData(fmt::format("{} has more than {} columns", name, kMostColumns));
+  }
+}
+
+}  // namespace
+
+Layout find_layout(const Input& input, const CsvOptions& options, const Schema* schema) {
+  const std::unique_ptr<Source> source = input.open();
+  Buffer head;
+  for (size_t size = kFirstRead;; size = head.size()) {
+    const bool ended = !read_more(*source, head, size);
+    refuse_other_formats(text_of(head), input.name());
+    if (ended && (head.empty() || !is_line_end(text_of(head).back()))) head.push('\n');
+    std::string_view whole = text_of(head);
+    if (!ended && whole.ends_with('\r')) whole.remove_suffix(1);
+    CsvOptions known = options;
+    const std::string_view text = after_preamble(whole, known);
+    const Reading reading = likeliest_reading(text, known, input.name());
+    const size_t wanted = ended || head.size() >= kEnoughForAHeader ? 1 : kRowsWanted;
+    if (reading.rows.size() >= wanted) {
+      Layout layout = lay_out(reading, whole, whole.size() - text.size(), known, schema);
+      check_header(layout, whole.substr(0, layout.data_start), input.name());
+      return layout;
+    }
+    if (ended && text.find_first_not_of(" \r\n") == std::string_view::npos) return {};
+    if (ended || head.size() >= kLongestRow) {
+      throw BadData(
+          fmt::format("{}: the first row has a quote that is never closed, more than {} "
+                      "fields or more than {} MiB",
+                      input.name(), kMostColumns, kLongestRow >> 20));
+    }
+  }
+}
+
+}  // namespace zebra::cli

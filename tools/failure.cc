@@ -1,0 +1,22 @@
+#include "tools/failure.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "zebra/text.h"
+
+namespace zebra::cli {
+
+void tell(std::string_view message) {
+  std::fputs(fmt::format("zebra: {}\n", printable(message)).c_str(), stderr);
+}
+
+void fail_with_errno(std::string_view action, std::string_view path) {
+  const std::string reason = std::generic_category().message(errno);
+  throw IoError(fmt::format("cannot {} {}: {}", action, path, reason));
+}
+
+}  // namespace zebra::cli

@@ -1,0 +1,19 @@
+#include "tools/verbs/verbs.h"
+#include "zebra/basic_table.h"
+
+namespace zebra::cli {
+
+ExitCode run_close(CommandLine& line) {
+  std::string table;
+  CloseOptions how;
+  Options options;
+  line.argument("TABLE", table, "A table; closing it again does no harm");
+  line.number("--expect", how.expected.count, "Fail unless exactly N parts are committed");
+  line.flag("--merge", how.merge, "Merge the parts of a sorted table where their keys overlap");
+  line.threads(options);
+  line.parse("zebra close orders.zebra --expect 8");
+  BasicTable::close(table, how, options);
+  return kSuccess;
+}
+
+}  // namespace zebra::cli

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <memory>
+#include <numeric>
+
+#include "tools/csv/chunk_reader.h"
+#include "tools/io/output.h"
+#include "tools/output/row_format.h"
+#include "tools/verbs/flags.h"
+#include "tools/verbs/verbs.h"
+#include "zebra/reader.h"
+#include "zebra/tasks.h"
+
+namespace zebra::cli {
+namespace {
+
+constexpr size_t kBytesPerTask = size_t{256} << 10;
+constexpr size_t kMostTasks = 64;
+constexpr const char* kRowId = "row_id";
+
+size_t rows_per_task(const Batch& batch) {
+  size_t bytes = 0;
+  for (const Column& column : batch.columns) bytes += column.values.size() + 4 * batch.num_rows;
+  return batch.num_rows * kBytesPerTask / bytes + 1;
+}
+
+Column row_ids(uint64_t first, size_t count) {
+  Column column{.length = count, .values = Buffer(count * sizeof first)};
+  std::iota(column.values.as<uint64_t>(), column.values.as<uint64_t>() + count, first);
+  return column;
+}
+
+void write_rows(BatchStream& stream, bool with_ids, const RowFormat& format, size_t threads,
+                Output& output) {
+  OrderedTasks<Buffer> tasks(threads);
+  const size_t window = std::min(4 * tasks.threads(), kMostTasks);
+  uint64_t rows = 0;
+  while (std::optional<Batch> next = stream.next()) {
+    if (with_ids) next->columns.insert(next->columns.begin(), row_ids(rows, next->num_rows));
+    rows += next->num_rows;
+    const auto batch = std::make_shared<const Batch>(std::move(*next));
+    const size_t step = rows_per_task(*batch);
+    for (size_t begin = 0; begin < batch->num_rows; begin += step) {
+      const size_t end = std::min(begin + step, batch->num_rows);
+      tasks.push([&format, batch, begin, end] { return format.lines(*batch, begin, end); });
+      if (tasks.size() >= window) output.write(text_of(tasks.pop()));
+    }
+  }
+  while (!tasks.empty()) output.write(text_of(tasks.pop()));
+}
+
+}  // namespace
+
+ExitCode run_export(CommandLine& line) {
+  std::string table;
+  std::string path;
+  std::string format;
+  bool with_ids = false;
+  RowStyle style;
+  Options options;
+  line.argument("TABLE", table, "A closed table");
+  ScanFlags flags(line, "At most N rows");
+  line.choice("--format", {"csv", "jsonl"}, format, "By default csv, unless FILE ends in .jsonl");
+  line.flag("--row-id", with_ids, "Put each row's position in the table first, as row_id");
+  line.flag("--spreadsheet", style.spreadsheet, "Write CSV in which a spreadsheet runs no formula");
+  line.option("-o,--output", "FILE", path, "Write FILE, whole or not at all");
+  line.threads(options);
+  line.parse("zebra export orders.zebra --columns id,price --where 'price > 20' -o dear.csv");
+  const Scan scan = flags.scan();
+  style.json = format.empty() ? path.ends_with(".jsonl") : format == "jsonl";
+  if (style.json && style.spreadsheet) throw InvalidArgument("--spreadsheet is only for CSV");
+  if (with_ids && !scan.where.empty()) throw InvalidArgument("--row-id cannot go with --where");
+
+  BatchStream stream = BasicTable::Reader(table, options).read(scan);
+  Schema schema = stream.schema();
+  if (with_ids) {
+    if (schema.find(kRowId)) throw InvalidArgument("--row-id would repeat the column row_id");
+    schema.fields.insert(schema.fields.begin(), {.name = kRowId, .type = {.id = TypeId::UInt64}});
+  }
+  Output output(path, table);
+  style.terminal = output.is_terminal();
+  const RowFormat rows(schema, style);
+  output.write(rows.header());
+  write_rows(stream, with_ids, rows, options.threads, output);
+  output.finish();
+  return kSuccess;
+}
+
+}  // namespace zebra::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/command_line.h"
+#include "zebra/error.h"
+#include "zebra/options.h"
+#include "zebra/scan.h"
+
+namespace zebra::cli {
+
+// The flags of the verbs that make a table.
+struct DefinitionFlags {
+  DefinitionFlags(CommandLine& line, Options& options) {
+    line.option("--storage", "HINT", storage,
+                "Column groups, such as '[a, b]; [c] COMPRESS BY zstd'");
+    line.option("--sort", "COLUMNS", sort, "Order the rows, as in 'city, day DESC'");
+    line.option("--comparator", "NAME", comparator,
+                "For text keys: memcmp, reverse or ignore-case");
+    line.option("--version-column", "COL", options.version_column,
+                "Order the rows of one key by it, newest first");
+  }
+
+  std::string storage;
+  std::string sort;
+  std::string comparator;
+};
+
+// The flags of the verbs that read rows.
+class ScanFlags {
+ public:
+  ScanFlags(CommandLine& line, const char* limit_help) {
+    line.option("--columns", "NAMES", columns_, "Only these columns, as in 'id, \"unit price\"'");
+    line.option("--where", "CONDITION", scan_.where, "Only the rows that meet an SQL condition");
+    line.number("-n,--limit", scan_.limit, limit_help);
+  }
+
+  Scan scan() const {
+    Scan scan = scan_;
+    if (columns_) scan.columns = parse_projection(*columns_);
+    if (scan.columns && scan.columns->empty()) throw InvalidArgument("--columns names no column");
+    return scan;
+  }
+
+ private:
+  std::optional<std::string> columns_;
+  Scan scan_;
+};
+
+}  // namespace zebra::cli
