@@ -44,6 +44,11 @@ std::vector<std::string> TableFolder::list(std::string_view folder) const {
   return storage_->list(path(folder)).value_or(std::vector<std::string>());
 }
 
+void TableFolder::sync_existence() const {
+  sync(kStateFolder);
+  storage_->sync(root_);
+}
+
 std::unique_ptr<ReadableFile> TableFolder::open_recorded(const std::string& name) const {
   std::unique_ptr<ReadableFile> file = storage_->open(path(name));
   if (!file) throw Corruption(shown(name) + " is missing");

@@ -31,6 +31,9 @@ class TableFolder {
   bool exists(std::string_view name) const { return storage_->open(path(name)) != nullptr; }
   void sync(std::string_view folder) const { storage_->sync(path(folder)); }
 
+  // Makes the state entries durable, and the folder's own name, whoever made them.
+  void sync_existence() const;
+
   // Opens a file that a record names. Throws Corruption if it is missing.
   std::unique_ptr<ReadableFile> open_recorded(const std::string& name) const;
 

@@ -58,7 +58,7 @@ void TableInserter::Impl::insert(Row row) {
 
 void TableInserter::Impl::flush_rows() {
   if (rows_.rows().num_rows == 0) return;
-  failing_for_good([&] { append(ArrowBatch(schema(), rows_.take())); });
+  failing_for_good([&] { append(ArrowBatch::trusted(schema(), rows_.take())); });
 }
 
 void TableInserter::Impl::check(const ArrowBatch& batch) {
@@ -80,7 +80,9 @@ Record& TableInserter::Impl::finish() {
   require_open();
   flush_rows();
   failing_for_good([&] {
-    if (sorter_) sorter_->finish([&](Batch batch) { part_->append({schema(), std::move(batch)}); });
+    if (sorter_)
+      sorter_->finish(
+          [&](Batch batch) { part_->append(ArrowBatch::trusted(schema(), std::move(batch))); });
     record_.sizes = part_->finish();
     record_.num_rows = part_->num_rows();
   });

@@ -80,6 +80,10 @@ Contents OneShot::arrange() {
     check_complete(table(), table().definition.expected, parts, meta_blocks);
     Contents contents = arrange_parts(table(), std::move(parts), true, options());
     contents.meta_blocks = std::move(meta_blocks);
+    for (const Record& part : contents.parts) {
+      const bool is_merged = part.attempt != winners_.at({RecordKind::Part, part.name}).attempt;
+      if (is_merged) own_attempts_.emplace_back(RecordKind::Part, part.attempt);
+    }
     return contents;
   } catch (const Corruption&) {
     // A rival write that closes first sweeps our files away.

@@ -63,8 +63,8 @@ void PartitionedInserter::deal(const Batch& batch) {
   const Batch* source = &batch;
   std::vector<ArrowBatch> shares;
   for (size_t i = 0; i < outputs_.size(); ++i) {
-    outputs_[i].impl_->check(
-        shares.emplace_back(schema, pick_rows(schema, {&source, 1}, picks[i])));
+    outputs_[i].impl_->check(shares.emplace_back(
+        ArrowBatch::trusted(schema, pick_rows(schema, {&source, 1}, picks[i]))));
   }
   for (size_t i = 0; i < outputs_.size(); ++i) outputs_[i].impl_->append(shares[i]);
 }

@@ -59,7 +59,7 @@ BasicTable::Writer::Writer(const std::string& path, const Schema& schema,
 BasicTable::Writer::Writer(const std::string& path, const Options& options)
     : impl_(std::make_shared<Impl>(load_table({path, options}), options)) {
   require_open(impl_->table());
-  impl_->table().folder.sync(kStateFolder);
+  impl_->table().folder.sync_existence();
 }
 
 const Schema& BasicTable::Writer::schema() const { return impl_->table().definition.schema; }

@@ -70,8 +70,9 @@ std::unique_ptr<ReadableFile> open_local_file(const std::string& path) {
 void sync_folders(std::string folder, size_t ancestors) {
   for (size_t level = 0; level <= ancestors; ++level, folder += "/..") {
     const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!opened.is_open() && (errno == ENOENT || errno == ENOTDIR)) return;
     // A table may lie in a folder that its writer can only pass through.
-    if (!opened.is_open() && (errno == ENOENT || (errno == EACCES && level > 0))) return;
+    if (!opened.is_open() && errno == EACCES && level > 0) return;
     if (!opened.is_open() || fsync(opened.get()) != 0) throw_errno("sync", folder);
   }
 }

@@ -104,6 +104,7 @@ void check_complete(const Table& table, const ExpectedInserters& expected,
 }
 
 bool publish_whole_table(const Table& table, const Contents& contents) {
+  table.folder.sync_existence();
   return table.folder.publish(state_file(0), {FrameKind::Closed, table.id, table.id},
                               summarize(table, contents), encode_contents(contents));
 }

@@ -21,8 +21,6 @@ bool require_no_foreign_files(const TableFolder& folder) {
     throw InvalidState(fmt::format("cannot create a table at {}: it holds other files, such as {}",
                                    folder.shown(), quoted_for_message(name)));
   }
-  // Whoever made the folder may not have synced its name.
-  if (inventory.exists) folder.storage().sync(folder.root());
   return inventory.exists;
 }
 
@@ -40,7 +38,7 @@ Table join_table(const TableFolder& folder, const TableDefinition& definition) {
                     "resume, or drop it to start over",
                     folder.shown()));
   }
-  folder.sync(kStateFolder);
+  folder.sync_existence();
   return table;
 }
 
@@ -51,6 +49,7 @@ Table create_table(const TableFolder& folder, TableDefinition definition) {
     require_no_foreign_files(folder);
     const RandomId id = RandomId::generate();
     if (folder.publish(state_file(0), {FrameKind::Open, id, id}, encode_summary(definition))) {
+      folder.sync_existence();
       return {folder, id, std::move(definition)};
     }
   }
@@ -63,6 +62,7 @@ bool require_vacant(const TableFolder& folder) {
 }
 
 void throw_table_exists(const TableFolder& folder) {
+  folder.sync_existence();  // The table may be that of an earlier try, which died unsynced.
   throw InvalidState(fmt::format("there is already {} table at {}; drop it to write a new one",
                                  last_state(folder).is_closed() ? "a closed" : "an open",
                                  folder.shown()));

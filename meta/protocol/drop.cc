@@ -30,7 +30,10 @@ std::optional<std::string> mark_dropped(const TableFolder& folder) {
 }  // namespace
 
 bool drop_table(const TableFolder& folder) {
-  if (!holds_own_files(folder, take_inventory(folder))) return false;
+  if (const Inventory found = take_inventory(folder); !holds_own_files(folder, found)) {
+    if (found.files.empty()) folder.sync(kStateFolder);  // An earlier drop may have died unsynced.
+    return false;
+  }
   const std::optional<std::string> marker = mark_dropped(folder);
   Storage& storage = folder.storage();
   const Inventory inventory = take_inventory(folder);
