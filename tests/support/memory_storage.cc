@@ -1,6 +1,7 @@
 #include "tests/support/memory_storage.h"
 
 #include <algorithm>
+#include <set>
 
 #include "zebra/error.h"
 
@@ -107,14 +108,21 @@ bool MemoryStorage::publish(const std::string& path, std::span<const uint8_t> by
 std::optional<std::vector<std::string>> MemoryStorage::list(const std::string& folder) {
   const auto lock = step("list", folder);
   const std::string prefix = folder + "/";
-  std::vector<std::string> names;
-  for (auto at = files_.lower_bound(prefix); at != files_.end() && at->first.starts_with(prefix);) {
-    const size_t slash = at->first.find('/', prefix.size());
-    const bool is_folder = slash != std::string::npos;
-    names.push_back(at->first.substr(0, is_folder ? slash + 1 : slash).substr(prefix.size()));
-    at = is_folder ? files_.lower_bound(prefix + names.back() + "\xFF") : std::next(at);
+  std::set<std::string> names;
+  // A folder outlasts its files until their removal is durable.
+  for (const Files* files : {&files_, &removed_}) {
+    auto at = files->lower_bound(prefix);
+    for (; at != files->end() && at->first.starts_with(prefix); ++at) {
+      const std::string rest = at->first.substr(prefix.size());
+      if (const size_t slash = rest.find('/'); slash != std::string::npos) {
+        names.insert(rest.substr(0, slash + 1));
+      } else if (files == &files_) {
+        names.insert(rest);
+      }
+    }
   }
-  return names.empty() ? std::nullopt : std::optional(names);
+  if (names.empty()) return std::nullopt;
+  return std::vector(names.begin(), names.end());
 }
 
 void MemoryStorage::remove(const std::string& path) {
