@@ -15,9 +15,11 @@ set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "${ZEBR
 add_library(zebra STATIC ${library_sources})
 add_library(zebra::zebra ALIAS zebra)
 target_compile_features(zebra PUBLIC cxx_std_20)
-target_include_directories(zebra PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(zebra PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                 PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra PRIVATE ${ZEBRA_LIBRARY_DEPENDENCIES})
 include(cmake/FlatBuffers.cmake)
+include(cmake/Install.cmake)
 
 add_subdirectory(tools)
 

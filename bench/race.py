@@ -50,7 +50,10 @@ def require_equal(actual: pa.Table, expected: pa.Table) -> None:
     if actual.column_names != expected.column_names:
         raise AssertionError(f"the columns are {actual.column_names}")
     for name in expected.column_names:
-        if not actual[name].cast(expected[name].type).equals(expected[name]):
+        values, type = actual[name], expected[name].type
+        if pa.types.is_integer(values.type) and pa.types.is_decimal(type):
+            values = values.cast(pa.decimal128(38, type.scale))
+        if not values.cast(type).equals(expected[name]):
             raise AssertionError(f"column {name} differs")
 
 

@@ -10,7 +10,11 @@ target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(_core PRIVATE ZEBRA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE zebra)
-install(TARGETS _core DESTINATION zebra_table COMPONENT python)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION zebra_table COMPONENT python)
+  install(TARGETS zebra_command DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+endif()
 
 # Lays the package out in this folder of the build tree, to be put on PYTHONPATH.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/zebra_table)
