@@ -140,8 +140,13 @@ bool FlatArray::append_rows(size_t first, size_t count, size_t max_text_bytes, C
     if (out.values.size() + size > max_text_bytes) return false;
     const size_t shift = out.values.size() - text_start(first);
     uint32_t* ends = add_text_rows(out, count);
-    for (size_t i = 0; i < count; ++i)
-      ends[i] = static_cast<uint32_t>(text_start(first + i + 1) + shift);
+    if (layout_ == Layout::Offsets32) {
+      std::memcpy(ends, slots_ + 4 * (start + 1), 4 * count);
+    } else {
+      const uint8_t* wide = slots_ + 8 * (start + 1);
+      for (size_t i = 0; i < count; ++i) ends[i] = load<uint32_t>(wide + 8 * i);
+    }
+    if (shift != 0) lane_kernels().add_to_each(ends, count, static_cast<uint32_t>(shift));
     out.values.append(text_ + text_start(first), size);
   }
   return true;

@@ -19,21 +19,7 @@ uint64_t read_bits(const uint8_t* bits, size_t first, size_t count) {
   return word >> (first % 8) & low_bits(count);
 }
 
-// Without a processor flag std::popcount is a call, which takes three times as long.
-size_t count_ones(uint64_t word) {
-  word -= word >> 1 & 0x5555555555555555;
-  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-  return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
-}
-
 }  // namespace
-
-size_t count_bits(const uint8_t* bits, size_t count) {
-  size_t set = 0;
-  size_t i = 0;
-  for (; i + 64 <= count; i += 64) set += count_ones(load<uint64_t>(bits + i / 8));
-  return set + count_ones(read_bits(bits, i, count - i));
-}
 
 void copy_bits(const uint8_t* from, size_t from_bit, uint8_t* to, size_t to_bit, size_t count) {
   size_t done = 0;
@@ -50,10 +36,16 @@ void copy_bits(const uint8_t* from, size_t from_bit, uint8_t* to, size_t to_bit,
 }
 
 void fill_bits(uint8_t* bits, size_t first, size_t count, bool value) {
-  size_t end = first + count;
-  for (; first < end && first % 8 != 0; ++first) put_bit(bits, first, value);
-  for (; first < end && end % 8 != 0; --end) put_bit(bits, end - 1, value);
-  std::memset(bits + first / 8, value ? 0xFF : 0, (end - first) / 8);
+  if (count == 0) return;
+  const uint8_t filler = value ? 0xFF : 0;
+  const size_t last = first + count - 1;
+  const auto blend = [filler](uint8_t& byte, uint64_t changed) {
+    byte = static_cast<uint8_t>((byte & ~changed) | (filler & changed));
+  };
+  if (first / 8 == last / 8) return blend(bits[first / 8], low_bits(count) << (first % 8));
+  blend(bits[first / 8], ~low_bits(first % 8));
+  blend(bits[last / 8], low_bits(last % 8 + 1));
+  std::memset(bits + first / 8 + 1, filler, last / 8 - first / 8 - 1);
 }
 
 Buffer make_bits(size_t count, bool value) {

@@ -44,7 +44,7 @@ inline bool any_bit(const uint8_t* bits, size_t count) {
   return false;
 }
 
-// How many of the first `count` bits are set. Needs no slack.
+// How many of the first `count` bits are set.
 size_t count_bits(const uint8_t* bits, size_t count);
 
 // Clears the bits that follow those copied, up to a word of them. `from` needs no slack.

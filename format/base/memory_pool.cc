@@ -4,13 +4,13 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <bitset>
+#include <array>
 #include <map>
 #include <mutex>
 #include <new>
 #include <optional>
 
-#include "format/base/bytes.h"
+#include "format/base/bits.h"
 
 namespace zebra {
 namespace {
@@ -45,31 +45,40 @@ uint8_t* map_huge_pages(size_t size) {
 // Which units of one slab are free.
 class Slab {
  public:
-  bool idle() const { return free_.all(); }
+  bool idle() const { return taken_ == 0; }
 
   std::optional<size_t> take(size_t units) {
-    Units starts = free_;  // Narrowed to the units at which `run` free ones begin.
-    for (size_t run = 1; run < units && starts.any();) {
-      const size_t step = std::min(run, units - run);
-      starts &= starts >> step;
-      run += step;
+    if (taken_ + units > kUnitsPerSlab) return std::nullopt;
+    for (size_t first = next(0, false); first + units <= kUnitsPerSlab;) {
+      const size_t end = next(first, true);
+      if (end - first >= units) {
+        fill_bits(in_use_.data(), first, units, true);
+        taken_ += units;
+        return first;
+      }
+      first = next(end, false);
     }
-    if (starts.none()) return std::nullopt;
-    const size_t first = starts._Find_first();
-    free_ &= ~range(first, units);
-    return first;
+    return std::nullopt;
   }
 
-  void give_back(size_t first, size_t units) { free_ |= range(first, units); }
+  void give_back(size_t first, size_t units) {
+    fill_bits(in_use_.data(), first, units, false);
+    taken_ -= units;
+  }
 
  private:
-  using Units = std::bitset<kUnitsPerSlab>;
-
-  static Units range(size_t first, size_t units) {
-    return ~Units() >> (kUnitsPerSlab - units) << first;
+  // The first unit from `unit` on that is in use, or that is not; else kUnitsPerSlab.
+  size_t next(size_t unit, bool in_use) const {
+    for (; unit < kUnitsPerSlab; unit = unit / 64 * 64 + 64) {
+      const auto word = load<uint64_t>(in_use_.data() + unit / 64 * 8);
+      const uint64_t found = (in_use ? word : ~word) >> (unit % 64);
+      if (found != 0) return unit + static_cast<size_t>(std::countr_zero(found));
+    }
+    return kUnitsPerSlab;
   }
 
-  Units free_ = ~Units();
+  std::array<uint8_t, kUnitsPerSlab / 8> in_use_{};
+  size_t taken_ = 0;
 };
 
 class SlabPool {

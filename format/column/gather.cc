@@ -2,103 +2,78 @@
 
 #include <cstring>
 
+#include "format/column/gather_kernels.h"
 #include "format/column/text_column.h"
 
 namespace zebra {
 namespace {
 
-// Short values are copied as a whole block of 1 to 64 bytes, whose excess the next overwrites.
-constexpr size_t kLargestBlock = 64;
-
-template <typename Function>
-void with_block_for(size_t length, Function&& function) {
-  if (length <= 1) return function.template operator()<1>();
-  if (length <= 4) return function.template operator()<4>();
-  if (length <= 8) return function.template operator()<8>();
-  if (length <= 16) return function.template operator()<16>();
-  if (length <= 32) return function.template operator()<32>();
-  return function.template operator()<kLargestBlock>();
+void append_texts(const Column& source, std::span<const uint32_t> rows, Buffer& out,
+                  uint32_t* ends) {
+  for (const uint32_t row : rows) {
+    const std::string_view text = source.text(row);
+    copy_with_slack(add_stored_text(out, text.size()), text.data(), text.size());
+    *ends++ = static_cast<uint32_t>(out.size());
+  }
 }
 
-void gather_fixed(const uint8_t* from, size_t width, const uint32_t* rows, size_t count,
-                  uint8_t* to) {
-  if (width > kLargestBlock) {
-    for (size_t i = 0; i < count; ++i) std::memcpy(to + i * width, from + rows[i] * width, width);
-    return;
-  }
-  with_block_for(width, [=]<size_t kBlock>() {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; ++i) std::memcpy(to + i * width, from + rows[i] * width, kBlock);
-  });
-}
-
-// Returns the offset at which the last value ends.
-template <size_t kBlock>
-size_t gather_short_texts(const Column& source, const uint32_t* rows, size_t count, uint8_t* to,
-                          size_t at, uint32_t* ends) {
-  const uint32_t* offsets = text_offsets(source);
-  const uint8_t* from = source.values.data();
-#pragma GCC unroll 4
-  for (size_t i = 0; i < count; ++i) {
-    const size_t row = rows[i];
-    const uint32_t start = offsets[row];
-    const uint32_t length = offsets[row + 1] - start;
-    std::memcpy(to + at, from + start, kBlock);
-    at += length;
-    ends[i] = static_cast<uint32_t>(at);
-  }
-  return at;
-}
-
-void gather_long_texts(const Column& source, const uint32_t* rows, size_t count, Buffer& out,
-                       uint32_t* ends) {
-  for (size_t i = 0; i < count; ++i) {
-    const std::string_view text = source.text(rows[i]);
-    std::memcpy(add_stored_text(out, text.size()), text.data(), text.size());
-    ends[i] = static_cast<uint32_t>(out.size());
-  }
+void append_numbers(size_t width, const Column& source, std::span<const uint32_t> rows,
+                    Column& out) {
+  gather_kernels().copy_equal(source.values.data(), source.length, width, rows.data(), rows.size(),
+                              out.values.extend(rows.size() * width));
+  out.length += rows.size();
 }
 
 }  // namespace
+
+void append_rows(const Type& type, const Column& source, std::span<const uint32_t> rows,
+                 Column& out) {
+  if (!type.has_offsets()) return append_numbers(type.width(), source, rows, out);
+  append_texts(source, rows, out.values, add_text_rows(out, rows.size()));
+}
 
 Gatherer::Gatherer(const Type& type, const Column& source)
     : source_(source), has_offsets_(type.has_offsets()) {
   const auto width = static_cast<uint32_t>(type.width());
   lengths_ = has_offsets_ ? length_extremes(source) : Extremes<uint32_t>{width, width};
+  if (lengths_.min == lengths_.max || lengths_.max > kLargestBlock) return;
+  const size_t block_size = block_size_for(lengths_.max);
+  blocks_.resize(source.length * block_size);
+  block_lengths_.resize(source.length);
+  for (size_t row = 0; row < source.length; ++row) {
+    const std::string_view text = source.text(row);
+    copy_with_slack(blocks_.data() + row * block_size, text.data(), text.size());
+    block_lengths_.data()[row] = static_cast<uint8_t>(text.size());
+  }
+}
+
+void Gatherer::require_rows(const uint32_t* rows, size_t count) const {
+  require(count == 0 || lane_kernels().extremes(rows, count).max < source_.length,
+          "a code has no value");
 }
 
 void Gatherer::append(const uint32_t* rows, size_t count, Column& out) const {
   if (has_offsets_) return append_text(rows, count, out.values, add_text_rows(out, count));
-  gather_fixed(source_.values.data(), lengths_.max, rows, count,
-               out.values.extend(count * lengths_.max));
-  out.length += count;
+  require_rows(rows, count);
+  append_numbers(lengths_.max, source_, {rows, count}, out);
 }
 
 void Gatherer::append_text(const uint32_t* rows, size_t count, Buffer& out, uint32_t* ends) const {
+  require_rows(rows, count);
   const size_t start = out.size();
   const uint32_t longest = lengths_.max;
-  if (lengths_.min == longest) {
-    gather_fixed(source_.values.data(), longest, rows, count,
-                 add_stored_text(out, count * longest));
+  if (longest > kLargestBlock || start + count * longest > kMaxColumnText) {
+    append_texts(source_, {rows, count}, out, ends);
+  } else if (lengths_.min == longest) {
+    gather_kernels().copy_equal(source_.values.data(), source_.length, longest, rows, count,
+                                out.extend(count * longest));
     lane_kernels().count_up(static_cast<uint32_t>(start + longest), longest, count, ends);
-  } else if (longest <= kLargestBlock && start + count * longest <= kMaxColumnText) {
+  } else {
     out.reserve(start + count * longest);
-    with_block_for(longest, [&]<size_t kBlock>() {
-      out.resize(gather_short_texts<kBlock>(source_, rows, count, out.data(), start, ends));
-    });
-  } else {
-    gather_long_texts(source_, rows, count, out, ends);
+    out.resize(gather_kernels().copy_padded(blocks_.data(), block_lengths_.data(),
+                                            block_size_for(longest), rows, count, out.data(), start,
+                                            ends));
   }
-}
-
-void append_selected(const Type& type, const Column& source, const Selection& wanted, Column& out) {
-  Buffer rows(wanted.count * sizeof(uint32_t));
-  if (wanted.is_all()) {
-    lane_kernels().count_up(0, 1, wanted.count, rows.as<uint32_t>());
-  } else {
-    wanted.list(rows.as<uint32_t>());
-  }
-  Gatherer(type, source).append(rows.as<uint32_t>(), wanted.count, out);
 }
 
 }  // namespace zebra

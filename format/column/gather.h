@@ -2,33 +2,43 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
-#include "format/column/selection.h"
 #include "format/lanes/lane_kernels.h"
 #include "zebra/batch.h"
 #include "zebra/schema.h"
 
+// Copying values in their stored form out of a column by position, without regard to nulls.
+
 namespace zebra {
 
-// Copies values out of a column by position, without regard to nulls. The type is not Null or Bool.
+// Appends the value at each of `rows` to `out`.
+void append_rows(const Type& type, const Column& source, std::span<const uint32_t> rows,
+                 Column& out);
+
+// The same, but faster for a small column that is read again and again, such as a dictionary.
 class Gatherer {
  public:
   // `source` must outlive the gatherer.
   Gatherer(const Type& type, const Column& source);
 
-  // Appends the value at each of `rows`, which all exist, to `out`.
+  // These throw Malformed for a row that the source does not have.
   void append(const uint32_t* rows, size_t count, Column& out) const;
 
-  // For text: appends the bytes alone, and writes the offset at which each value ends.
+  // For text: appends the bytes alone, and writes the offset at which each value ends. `ends` may
+  // be `rows`.
   void append_text(const uint32_t* rows, size_t count, Buffer& out, uint32_t* ends) const;
 
  private:
+  void require_rows(const uint32_t* rows, size_t count) const;
+
   const Column& source_;
   bool has_offsets_;
   Extremes<uint32_t> lengths_;
-};
 
-// Appends the wanted values of `source`, without regard to nulls.
-void append_selected(const Type& type, const Column& source, const Selection& wanted, Column& out);
+  // For short text of different lengths: each value padded to a block, and its length.
+  Buffer blocks_;
+  Buffer block_lengths_;
+};
 
 }  // namespace zebra

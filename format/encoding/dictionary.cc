@@ -26,8 +26,6 @@ class Dictionary final : public Codebook {
   }
 
   void expand(const uint32_t* codes, size_t count, Column& out) const override {
-    require(lane_kernels().count_outside(codes, count, 0, max_code()) == 0,
-            "a code is not in the dictionary");
     gatherer_.append(codes, count, out);
   }
 
@@ -83,11 +81,7 @@ std::unique_ptr<CodedEncoder> encode_dictionary(const Type& type, const Column& 
     rows[code] = distinct.first_rows[order[code]];
   }
   Column values = empty_column(type);
-  if (type.has_offsets()) {
-    for (const uint32_t row : rows) append_text(values, column.text(row));
-  } else {
-    Gatherer(type, column).append(rows.data(), rows.size(), values);
-  }
+  append_rows(type, column, rows, values);
 
   auto* codes = distinct.ids.as<uint32_t>();
   lane_kernels().look_up(code_of_id.data(), code_of_id.size(), codes, column.length, codes);

@@ -11,7 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Plain loops, which the compiler vectorises for each target and each width.
+// Mostly plain loops, which the compiler vectorises for each target and each width.
 
 HWY_BEFORE_NAMESPACE();
 namespace zebra::HWY_NAMESPACE {
@@ -87,25 +87,53 @@ bool offsets_of(const Ranking ranking, const Frame frame, const uint8_t* values,
   return largest <= frame.max_offset && (distances >> twos << twos) == distances;
 }
 
+// For a frame of one lane whose step fits in 32 bits, as nearly all do. Few targets multiply
+// 64-bit integers, but all multiply 32-bit ones into them.
+#if HWY_TARGET != HWY_SCALAR
+template <size_t kWords>
+void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<uint64_t> tag;
+  const hn::Rebind<uint32_t, decltype(tag)> narrow;
+  const hn::Repartition<uint32_t, decltype(tag)> halves;
+  const auto base = hn::Set(tag, static_cast<uint64_t>(frame.base));
+  const auto step = hn::Set(halves, static_cast<uint32_t>(frame.step));
+  auto* words = reinterpret_cast<uint64_t*>(out);
+  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    const auto offsets = hn::BitCast(halves, hn::PromoteTo(tag, hn::LoadU(narrow, low + i)));
+    const auto ranks = hn::Add(base, hn::MulEven(offsets, step));
+    if constexpr (kWords == 1) {
+      hn::StoreU(ranks, tag, words + i);
+    } else {
+      const auto signs =
+          hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<decltype(tag)>(), ranks));
+      hn::StoreInterleaved2(ranks, hn::BitCast(tag, signs), tag, words + 2 * i);
+    }
+  }
+}
+#endif
+
 template <typename S, typename Word = typename S::Word, typename Offset = typename S::Offset>
 void values_of(const Ranking ranking, const Frame frame, const uint32_t* HWY_RESTRICT low,
                const uint32_t* HWY_RESTRICT high, size_t count, uint8_t* values) {
   auto* HWY_RESTRICT words = reinterpret_cast<Word*>(values);
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (sizeof(Word) == 8) {
+    if (high == nullptr && frame.step <= UINT32_MAX && ranking.flip == 0 && ranking.bias == 0) {
+      return widen<S::kStride>(frame, low, count, words);
+    }
+  }
+#endif
   const auto step = static_cast<Offset>(frame.step);
   const auto base = static_cast<Offset>(frame.base);
-  const bool as_is = ranking.flip == 0 && ranking.bias == 0;
   for (size_t i = 0; i < count; ++i) {
     Offset offset = low[i];
     if constexpr (sizeof offset == 8) {
       if (high != nullptr) offset |= Offset{high[i]} << 32;
     }
     const auto rank = static_cast<Word>(base + offset * step);
-    if constexpr (S::kStride == 2) {
-      words[2 * i] = rank;
-      words[2 * i + 1] = rank >> 63;
-    } else {
-      words[i] = as_is ? rank : ranking.convert(rank);
-    }
+    words[i * S::kStride] = ranking.convert(rank);
+    if constexpr (S::kStride == 2) words[2 * i + 1] = rank >> 63;
   }
 }
 

@@ -85,7 +85,9 @@ class PrefixDecoder final : public Decoder {
     if (wanted.is_all()) return append_joined(shared.data(), suffixes, out);
     Column all = empty_column(bytes);
     append_joined(shared.data(), suffixes, all);
-    append_selected(bytes, all, wanted, out);
+    PageLane rows;
+    wanted.list(rows.data());
+    append_rows(bytes, all, {rows.data(), wanted.count}, out);
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "format/lanes/lane_kernels.h"
 
 #include <algorithm>
+#include <array>
 
 #include "format/base/bits.h"
 #include "format/lanes/vector_format.h"
@@ -26,17 +27,25 @@ constexpr size_t kRowBytes = kPackedColumns * sizeof(uint32_t);
 
 HWY_INLINE Register splat(uint64_t value) { return hn::Set(kTag, static_cast<uint32_t>(value)); }
 
-// Words in a file are not aligned, so they are moved as bytes.
-HWY_INLINE Register load_words(const uint8_t* from) {
-  uint32_t words[kLanes];
-  hwy::CopyBytes<sizeof words>(from, words);
-  return hn::LoadU(kTag, words);
+// One row of a Packed vector's table.
+constexpr size_t kRegistersInRow = kPackedColumns / kLanes;
+using Row = std::array<Register, kRegistersInRow>;
+
+template <typename Function>
+HWY_INLINE void for_each_register(Function function) {
+#pragma GCC unroll 4
+  for (size_t r = 0; r < kRegistersInRow; ++r) function(r);
 }
 
-HWY_INLINE void store_words(Register value, uint8_t* to) {
-  uint32_t words[kLanes];
-  hn::StoreU(value, kTag, words);
-  hwy::CopyBytes<sizeof words>(words, to);
+// Highway's unaligned loads and stores take any address.
+HWY_INLINE void load_row(const uint8_t* from, Row& row) {
+  const auto* words = reinterpret_cast<const uint32_t*>(from);
+  for_each_register([&](size_t r) HWY_ATTR { row[r] = hn::LoadU(kTag, words + r * kLanes); });
+}
+
+HWY_INLINE void store_row(const Row& row, uint8_t* to) {
+  auto* words = reinterpret_cast<uint32_t*>(to);
+  for_each_register([&](size_t r) HWY_ATTR { hn::StoreU(row[r], kTag, words + r * kLanes); });
 }
 
 HWY_INLINE hn::Mask<Tag> mask_from_bits(uint64_t bits) {
@@ -45,16 +54,36 @@ HWY_INLINE hn::Mask<Tag> mask_from_bits(uint64_t bits) {
   return hn::LoadMaskBits(kTag, bytes);
 }
 
-// A bit for each of 64 values, set if it is outside. Those from `count` on are clear.
-HWY_INLINE uint64_t outside_bits(const uint32_t* values, size_t count, Register base,
-                                 Register span) {
-  uint64_t bits = 0;
-  for (size_t i = 0; i < std::min<size_t>(count, 64); i += kLanes) {
-    uint8_t bytes[8] = {};
-    hn::StoreMaskBits(kTag, hn::Gt(hn::Sub(hn::LoadU(kTag, values + i), base), span), bytes);
-    bits |= load<uint64_t>(bytes) << i;
+HWY_INLINE uint64_t bits_from_mask(hn::Mask<Tag> mask) {
+  uint8_t bytes[8] = {};
+  hn::StoreMaskBits(kTag, mask, bytes);
+  return load<uint64_t>(bytes);
+}
+
+HWY_INLINE uint64_t outside_bits(const uint32_t* values, uint32_t base, uint32_t span) {
+  return bits_from_mask(hn::Gt(hn::Sub(hn::LoadU(kTag, values), splat(base)), splat(span)));
+}
+
+// Stores the lanes whose bit is set, and returns their number. Short of AVX-512, Highway's Compress
+// builds its table anew at every call.
+HWY_INLINE size_t store_selected(Register value, uint64_t bits, uint32_t* out) {
+  bits &= low_bits(kLanes);
+  if constexpr (kLanes > 8) {
+    hn::StoreU(hn::Compress(value, mask_from_bits(bits)), kTag, out);
+  } else {
+    static constexpr auto kSources = [] {
+      std::array<std::array<uint32_t, 8>, 256> sources{};
+      for (size_t set = 0; set < sources.size(); ++set) {
+        for (uint32_t lane = 0, kept = 0; lane < 8; ++lane) {
+          if ((set >> lane & 1) != 0) sources[set][kept++] = lane;
+        }
+      }
+      return sources;
+    }();
+    hn::StoreU(hn::TableLookupLanes(value, hn::SetTableIndices(kTag, kSources[bits].data())), kTag,
+               out);
   }
-  return bits & low_bits(count);
+  return hwy::PopCount(bits);
 }
 
 template <typename T>
@@ -84,10 +113,8 @@ size_t find_outside(const uint32_t* values, size_t count, uint32_t base, uint32_
                     uint32_t* positions) {
   size_t found = 0;
   for (size_t i = 0; i < count; i += kLanes) {
-    const auto outside = hn::Gt(hn::Sub(hn::LoadU(kTag, values + i), splat(base)), splat(span));
-    const auto wanted = hn::And(outside, hn::FirstN(kTag, std::min(kLanes, count - i)));
-    hn::StoreU(hn::Compress(hn::Add(hn::Iota(kTag, 0), splat(i)), wanted), kTag, positions + found);
-    found += hn::CountTrue(kTag, wanted);
+    const uint64_t outside = outside_bits(values + i, base, span) & low_bits(count - i);
+    found += store_selected(hn::Add(hn::Iota(kTag, 0), splat(i)), outside, positions + found);
   }
   return found;
 }
@@ -102,9 +129,19 @@ size_t count_up_to(const uint32_t* values, uint32_t limit) {
 
 void mark_inside(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
                  uint8_t* bits) {
-  for (size_t i = 0; i < count; i += 64) {
-    const uint64_t outside = outside_bits(values + i, count - i, splat(base), splat(span));
-    store(bits + i / 8, load<uint64_t>(bits + i / 8) | (~outside & low_bits(count - i)));
+  for (size_t first = 0; first < count; first += 64) {
+    uint64_t outside = 0;
+    const auto test = [&](size_t i) HWY_ATTR {
+      outside |= outside_bits(values + first + i, base, span) << i;
+    };
+    if (first + 64 <= count) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < 64; i += kLanes) test(i);
+    } else {
+      for (size_t i = 0; first + i < count; i += kLanes) test(i);
+    }
+    store(bits + first / 8,
+          load<uint64_t>(bits + first / 8) | (~outside & low_bits(count - first)));
   }
 }
 
@@ -121,10 +158,7 @@ size_t select(const uint32_t* values, size_t count, const uint8_t* bits, uint32_
     const uint64_t word = load<uint64_t>(bits + first / 8) & low_bits(count - first);
     if (word == 0) continue;
     for (size_t i = 0; i < std::min<size_t>(count - first, 64); i += kLanes) {
-      // Compressing in a register first is many times faster on AMD than straight into memory.
-      const auto wanted = mask_from_bits(word >> i);
-      hn::StoreU(hn::Compress(hn::LoadU(kTag, values + first + i), wanted), kTag, out + kept);
-      kept += hn::CountTrue(kTag, wanted);
+      kept += store_selected(hn::LoadU(kTag, values + first + i), word >> i, out + kept);
     }
   }
   return kept;
@@ -133,48 +167,58 @@ size_t select(const uint32_t* values, size_t count, const uint8_t* bits, uint32_
 void pack(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out) {
   if (width == 0) return;
   const Register mask = splat(low_bits(width));
-  const size_t rows = ceil_div(count, kPackedColumns);
-  for (size_t column = 0; column < kPackedColumns; column += kLanes) {
-    uint8_t* to = out + column * sizeof(uint32_t);
-    Register word = hn::Zero(kTag);
-    unsigned used = 0;
-    for (size_t row = 0; row < rows; ++row) {
-      const size_t i = row * kPackedColumns + column;
-      Register value = hn::And(hn::Sub(hn::LoadU(kTag, values + i), splat(base)), mask);
-      if (i + kLanes > count) {
-        value = hn::IfThenElseZero(hn::FirstN(kTag, count - std::min(i, count)), value);
+  Row word;
+  word.fill(hn::Zero(kTag));
+  int used = 0;
+  for (size_t i = 0; i < count; i += kPackedColumns) {
+    Row row;
+    for_each_register([&](size_t r) HWY_ATTR {
+      const size_t at = i + r * kLanes;
+      row[r] = hn::And(hn::Sub(hn::LoadU(kTag, values + at), splat(base)), mask);
+      if (HWY_UNLIKELY(i + kPackedColumns > count)) {
+        row[r] = hn::IfThenElseZero(hn::FirstN(kTag, count - std::min(at, count)), row[r]);
       }
-      word = hn::Or(word, hn::ShiftLeftSame(value, static_cast<int>(used)));
-      used += width;
-      if (used < 32) continue;
-      store_words(word, to);
-      to += kRowBytes;
-      used -= 32;
-      word = used == 0 ? hn::Zero(kTag) : hn::ShiftRightSame(value, static_cast<int>(width - used));
-    }
-    if (used != 0) store_words(word, to);
+      word[r] = hn::Or(word[r], hn::ShiftLeftSame(row[r], used));
+    });
+    const int room = 32 - used;
+    used += static_cast<int>(width);
+    if (used < 32) continue;
+    store_row(word, out);
+    out += kRowBytes;
+    used -= 32;
+    for_each_register([&](size_t r) HWY_ATTR {
+      word[r] = hn::ShiftRightSame(hn::ShiftRight<1>(row[r]), room - 1);
+    });
   }
+  if (used != 0) store_row(word, out);
 }
 
 void unpack(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out) {
   const Register mask = splat(low_bits(width));
-  for (size_t column = 0; column < kPackedColumns; column += kLanes) {
-    const uint8_t* from = packed + column * sizeof(uint32_t);
-    Register word = load_words(from);
-    unsigned used = 0;
-    for (size_t i = column; i < count; i += kPackedColumns) {
-      Register value = hn::ShiftRightSame(word, static_cast<int>(used));
-      used += width;
-      if (used >= 32) {
-        from += kRowBytes;
-        word = load_words(from);
-        used -= 32;
-        if (used != 0)
-          value = hn::Or(value, hn::ShiftLeftSame(word, static_cast<int>(width - used)));
-      }
-      hn::StoreU(hn::Add(hn::And(value, mask), splat(base)), kTag, out + i);
+  Row word;
+  load_row(packed, word);
+  int used = 0;
+  for (size_t i = 0; i < count; i += kPackedColumns) {
+    Row row;
+    for_each_register([&](size_t r) HWY_ATTR { row[r] = hn::ShiftRightSame(word[r], used); });
+    const int taken = 32 - used;
+    used += static_cast<int>(width);
+    if (used >= 32) {
+      packed += kRowBytes;
+      load_row(packed, word);
+      used -= 32;
+      for_each_register([&](size_t r) HWY_ATTR {
+        row[r] = hn::Or(row[r], hn::ShiftLeftSame(hn::Add(word[r], word[r]), taken - 1));
+      });
     }
+    for_each_register([&](size_t r) HWY_ATTR {
+      hn::StoreU(hn::Add(hn::And(row[r], mask), splat(base)), kTag, out + i + r * kLanes);
+    });
   }
+}
+
+void add_to_each(uint32_t* values, size_t count, uint32_t amount) {
+  for (size_t i = 0; i < count; ++i) values[i] += amount;
 }
 
 void add(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out) {
@@ -263,6 +307,7 @@ constexpr LaneKernels kKernels = {
     .select = select,
     .pack = pack,
     .unpack = unpack,
+    .add_to_each = add_to_each,
     .add = add,
     .subtract = subtract,
     .multiply_add = multiply_add,

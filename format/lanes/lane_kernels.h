@@ -41,6 +41,8 @@ struct LaneKernels {
   void (*pack)(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out);
   void (*unpack)(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out);
 
+  void (*add_to_each)(uint32_t* values, size_t count, uint32_t amount);
+
   // `out` may be either input.
   void (*add)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);
   void (*subtract)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);

@@ -117,7 +117,7 @@ Column ColumnSlice::decode(const Selection& wanted) {
   if (type.has_offsets()) {
     out.offsets.reserve((wanted.count + 1) * sizeof(uint32_t));
     const size_t expected = size_t{entry.decoded_size} * wanted.count / entry.length;
-    out.values.reserve(expected + expected / 16 + std::min(wanted.count, kMaxPageRows) * 16);
+    out.values.reserve(expected + expected / 16 + std::min(wanted.count, kMaxPageRows) * 48);
   } else {
     out.values.reserve(wanted.count * type.width());
   }

@@ -12,11 +12,11 @@ namespace zebra {
 namespace {
 
 // A batch of this size is still in the cache when it is used, and its memory when it is reused.
-const size_t kBatchBytes = getenv("ZB") ? atoi(getenv("ZB")) << 10 : size_t{3} << 20;
+constexpr size_t kBatchBytes = size_t{2} << 20;
 
 // When few rows pass, slices grow by up to this factor, so that batches do not get tiny.
 constexpr size_t kMostGrowth = 8;
-const size_t kSlicesPerThread = getenv("ZW") ? atoi(getenv("ZW")) : 2;
+constexpr size_t kSlicesPerThread = 2;
 
 Batch read_slice(const ScanPlan& plan, const PlannedSlice& planned) {
   if (planned.stripe == nullptr) return {.num_rows = planned.end - planned.begin};

@@ -18,8 +18,6 @@ constexpr size_t kMaxSymbolLength = 16;
 // matches past the end of a value.
 using Symbol = ShortKey<2>;
 
-size_t symbol_length(const Symbol& symbol);
-
 // Cuts text into symbols, greedily and without a branch that depends on it.
 //
 // There is a hash table for each of a few *tiers*, keyed by the next 2, 3, 5, 8, 12 or 16 bytes.
@@ -30,8 +28,6 @@ class SymbolTable {
  public:
   SymbolTable();
 
-  size_t num_codes() const { return symbols_.size(); }
-
   // Returns false if the table is full, or has no slot for it.
   bool add(const Symbol& symbol, bool only_at_end);
 
@@ -40,28 +36,31 @@ class SymbolTable {
   void encode(const Column& text, size_t first, size_t count, uint32_t* counts,
               Buffer& codes) const;
 
-  size_t length(uint32_t code) const {
-    return code < kByteCodes ? 1 : symbol_length(symbols_[code]);
-  }
+  size_t length(uint32_t code) const { return entries_[code].length; }
 
   // The symbols from code 256 on.
   Column symbols() const;
 
  private:
   static constexpr size_t kTiers = 6;
-  static constexpr int kSlotBits = 13;
 
-  // The length less one, above a 12-bit code. An empty slot offers the zero byte.
-  using Match = uint16_t;
+  struct alignas(32) Entry {
+    Symbol symbol;
+    uint64_t mask;  // Of its bytes in the last word that its tier compares.
+    uint64_t length;
+  };
 
-  template <size_t kTier>
-  static size_t slot_of(const Symbol& next);
-  template <size_t kTier>
-  uint32_t match_in(const Symbol& next) const;
-  uint32_t longest_match(const Symbol& next) const;
+  // What each tier offers for the same text: codes, times the words in an Entry to spare a shift.
+  // An empty slot offers the zero byte.
+  using Offers = std::array<uint16_t, kTiers>;
 
-  std::vector<Symbol> symbols_;
-  std::vector<Match> slots_;
+  struct Cursor;
+  size_t advance(const uint8_t* text, const Cursor* cursors, size_t count, uint16_t* codes,
+                 uint32_t* code_ends, Cursor* unfinished) const;
+  size_t longest_match(const Symbol& next, const Offers& offers) const;
+
+  std::vector<Entry> entries_;
+  std::vector<uint16_t> slots_;
 };
 
 }  // namespace zebra

@@ -66,8 +66,6 @@ class SymbolsDecoder final : public Decoder {
       total = read_wanted_codes(page, wanted, counts.data(), total, codes);
       kernels.select(counts.data(), wanted.rows, wanted.bits, counts.data());
     }
-    require(kernels.count_outside(codes, total, 0, static_cast<uint32_t>(symbols_.length - 1)) == 0,
-            "a code is not in the symbol table");
     codes[-1] = static_cast<uint32_t>(out.values.size());
     gatherer_.append_text(codes, total, out.values, codes);
     kernels.running_sums(counts.data(), wanted.count, 0, counts.data());
@@ -136,7 +134,9 @@ std::unique_ptr<Decoder> read_symbols(const Type& /*type*/, HeaderReader header)
   Column symbols = empty_column(bytes);
   lane_kernels().count_up(1, 1, kByteCodes, add_text_rows(symbols, kByteCodes));
   for (size_t byte = 0; byte < kByteCodes; ++byte) symbols.values.push(static_cast<uint8_t>(byte));
-  append_selected(bytes, stored, Selection::all(stored.length), symbols);
+  uint32_t* ends = add_text_rows(symbols, stored.length);
+  for (size_t i = 0; i < stored.length; ++i) ends[i] = kByteCodes + text_offsets(stored)[i + 1];
+  symbols.values.append(stored.values.data(), stored.values.size());
   return std::make_unique<SymbolsDecoder>(std::move(symbols));
 }
 
