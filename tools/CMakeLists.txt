@@ -7,6 +7,8 @@ set_target_properties(zebra_command PROPERTIES
 target_include_directories(zebra_command PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra_command PRIVATE zebra CLI11::CLI11 ${ZEBRA_LIBRARY_DEPENDENCIES})
 set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS ZEBRA_VERSION="${PROJECT_VERSION}")
+# Gathering positions into vectors is slower than storing them one by one.
+set_property(SOURCE byte_kernels.cc PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # CLI11 runs once and takes long to optimise.
 set_property(SOURCE command_line.cc PROPERTY COMPILE_OPTIONS -O0)
 

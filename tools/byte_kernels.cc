@@ -1,6 +1,7 @@
 #include "tools/byte_kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -71,9 +72,11 @@ HWY_INLINE uint32_t* write_positions(uint64_t bits, uint32_t base, uint32_t* out
   return end;
 }
 
-uint32_t* field_ends(std::string_view text, size_t size, FieldScan& state, uint32_t* ends) {
+uint32_t* field_ends(std::string_view text, FieldScan& state, uint32_t* ends) {
   FieldScan scan = state;  // In registers.
-  const size_t stop = std::min(text.size(), scan.position + size);
+  const size_t stop = std::min(text.size(), scan.position + kMostScanned);
+  std::array<uint64_t, kMostScanned / 64> found;
+  uint64_t* next = found.data();
   for (; scan.position < stop; scan.position += 64) {
     const char* step = text.data() + scan.position;
     const uint64_t valid = first_bits(stop - scan.position);
@@ -95,8 +98,12 @@ uint32_t* field_ends(std::string_view text, size_t size, FieldScan& state, uint3
     const uint64_t row_ends = line_ends & outside & (scan.blank_rows ? valid : ~blank);
     scan.lines += static_cast<size_t>(std::popcount(line_ends));
     scan.rows += static_cast<size_t>(std::popcount(row_ends));
-    ends = write_positions((delimiters & outside) | row_ends, static_cast<uint32_t>(scan.position),
-                           ends);
+    *next++ = (delimiters & outside) | row_ends;
+  }
+  // In a loop of its own, so that no load above waits to learn where these stores go.
+  auto base = static_cast<uint32_t>(state.position);
+  for (const uint64_t* bits = found.data(); bits != next; ++bits, base += 64) {
+    ends = write_positions(*bits, base, ends);
   }
   state = scan;
   return ends;
@@ -106,8 +113,9 @@ bool special_bytes(std::string_view text, char other, uint64_t* marks) {
   uint64_t any = 0;
   for (size_t at = 0; at < text.size(); at += 64) {
     const char* step = text.data() + at;
-    *marks = find<true>(step, ' ') | find(step, '"') | find(step, static_cast<uint8_t>(other));
-    any |= *marks++ & first_bits(text.size() - at);
+    *marks = (find<true>(step, ' ') | find(step, '"') | find(step, static_cast<uint8_t>(other))) &
+             first_bits(text.size() - at);
+    any |= *marks++;
   }
   return any != 0;
 }
@@ -121,8 +129,8 @@ namespace zebra::cli {
 HWY_EXPORT(field_ends);
 HWY_EXPORT(special_bytes);
 
-uint32_t* find_field_ends(std::string_view text, size_t size, FieldScan& scan, uint32_t* ends) {
-  return HWY_DYNAMIC_DISPATCH(field_ends)(text, size, scan, ends);
+uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends) {
+  return HWY_DYNAMIC_DISPATCH(field_ends)(text, scan, ends);
 }
 
 bool mark_special_bytes(std::string_view text, char other, uint64_t* marks) {

@@ -30,10 +30,13 @@ struct FieldScan {
   uint64_t after_return = 0;
 };
 
-// Goes on for `size` bytes, a multiple of 64, or to the end of `text`. Writes the position of each
-// delimiter and line end that ends a field, and returns the end of `ends`, which needs room for
-// `size + 64` of them. A quote is special only at the start of a field and within a quoted one.
-uint32_t* find_field_ends(std::string_view text, size_t size, FieldScan& scan, uint32_t* ends);
+constexpr size_t kMostScanned = size_t{8} << 10;
+constexpr size_t kRoomForEnds = kMostScanned + 64;
+
+// Goes on for `kMostScanned` bytes, or to the end of `text`. Writes the position of each delimiter
+// and line end that ends a field, and returns the end of `ends`. A quote is special only at the
+// start of a field and within a quoted one.
+uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends);
 
 // Sets a bit for each byte that is below 0x20, a double quote or `other`. Returns whether any is.
 bool mark_special_bytes(std::string_view text, char other, uint64_t* marks);

@@ -104,8 +104,9 @@ void CommandLine::flag(const char* flag, bool& value, const char* help) {
   impl_->app.add_flag(flag, value, std::string(help));
 }
 
-void CommandLine::flag(const char* flags, std::optional<bool>& value, const char* help) {
-  impl_->app.add_flag_function(flags, [&value](int64_t count) { value = count > 0; }, help);
+void CommandLine::flag(const char* flag, std::optional<bool>& value, bool set_to,
+                       const char* help) {
+  impl_->app.add_flag_callback(flag, [&value, set_to] { value = set_to; }, help);
 }
 
 void CommandLine::threads(Options& options) {

@@ -33,8 +33,7 @@ class CommandLine {
               const char* help);
   void number(const char* flag, std::optional<uint64_t>& value, const char* help);
   void flag(const char* flag, bool& value, const char* help);
-  // Such as "--header,!--no-header".
-  void flag(const char* flags, std::optional<bool>& value, const char* help);
+  void flag(const char* flag, std::optional<bool>& value, bool set_to, const char* help);
 
   void threads(Options& options);
 

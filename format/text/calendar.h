@@ -71,21 +71,4 @@ inline bool read_clock(uint64_t text, int32_t& seconds) {
   return hour < 24 && minute < 60 && second < 60;
 }
 
-struct CivilDate {
-  int64_t year;
-  uint32_t month;
-  uint32_t day;
-};
-
-inline CivilDate civil_date(int64_t days) {
-  const int64_t since_march = days + kDaysToEpoch;
-  const int64_t century = floor_div(4 * since_march + 3, kDaysPerEra);
-  const auto quarter_days = static_cast<uint32_t>(4 * since_march + 3 - century * kDaysPerEra) | 3;
-  const uint32_t day_of_year = quarter_days % 1461 / 4;
-  const uint32_t month = (5 * day_of_year + 2) / 153;
-  const auto next_year = static_cast<uint32_t>(month >= 10);
-  return {century * 100 + quarter_days / 1461 + next_year, month + 3 - 12 * next_year,
-          day_of_year - (153 * month + 2) / 5 + 1};
-}
-
 }  // namespace zebra

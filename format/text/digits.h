@@ -60,14 +60,19 @@ inline bool read_digits(const char* text, size_t count, uint64_t& number) {
   return all_digits(high) && all_digits(low);
 }
 
+// The four digit values of each number below 10,000. Arithmetic would be a long chain of products.
+inline constexpr auto kFourDigits = [] {
+  std::array<uint32_t, 10000> table{};
+  for (uint32_t i = 0; i < table.size(); ++i) {
+    table[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+  }
+  return table;
+}();
+
 // The eight digit values of a number below 10^8.
 inline uint64_t split_digits(uint64_t number) {
-  const uint64_t high = static_cast<uint32_t>(number) / 10000;
-  const uint64_t fours = high | (number - high * 10000) << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007FU;
-  const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU;
-  return tens | (twos - tens * 10) << 8;
+  const auto narrow = static_cast<uint32_t>(number);
+  return kFourDigits[narrow / 10000] | uint64_t{kFourDigits[narrow % 10000]} << 32;
 }
 
 // The writers return the end of their text, and may overwrite 7 bytes past it.

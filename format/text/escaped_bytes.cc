@@ -4,17 +4,18 @@
 
 namespace zebra {
 
-char* write_escaped(std::string_view bytes, char* out) {
+std::string escaped(std::string_view bytes) {
   constexpr std::string_view kHex = "0123456789ABCDEF";
+  std::string text;
   for (const char c : bytes) {
     const auto byte = static_cast<uint8_t>(c);
     if (byte >= ' ' && byte <= '~' && byte != '\\') {
-      *out++ = c;
+      text += c;
     } else {
-      for (const char shown : {'\\', 'x', kHex[byte / 16], kHex[byte % 16]}) *out++ = shown;
+      for (const char shown : {'\\', 'x', kHex[byte / 16], kHex[byte % 16]}) text += shown;
     }
   }
-  return out;
+  return text;
 }
 
 void append_unescaped(std::string_view text, Buffer& out) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "zebra/buffer.h"
@@ -9,8 +10,7 @@
 
 namespace zebra {
 
-// Needs four bytes for each one.
-char* write_escaped(std::string_view bytes, char* out);
+std::string escaped(std::string_view bytes);
 
 // Takes hex digits in either case. A backslash that starts no escape stands for itself.
 void append_unescaped(std::string_view text, Buffer& out);

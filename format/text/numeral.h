@@ -56,7 +56,8 @@ inline bool scan_short_integer(std::string_view text, ShortNumeral& numeral) {
   return (*first == '0' ? text.size() : 1) == 1;
 }
 
-inline bool scan_short_numeral(std::string_view text, ShortNumeral& numeral) {
+[[gnu::always_inline]] inline bool scan_short_numeral(std::string_view text,
+                                                      ShortNumeral& numeral) {
   numeral.negative = *text.data() == '-';
   const char* first = text.data() + static_cast<size_t>(numeral.negative);
   const size_t size = text.size() - static_cast<size_t>(numeral.negative);
@@ -78,7 +79,7 @@ inline bool scan_short_numeral(std::string_view text, ShortNumeral& numeral) {
   return true;
 }
 
-// Writes `value` divided by 10^scale, with `scale` decimals. Needs 64 bytes.
+// Writes `value` divided by 10^scale, with `scale` decimals. Needs 48 bytes.
 char* write_decimal(Int128 value, int scale, char* out);
 
 }  // namespace zebra

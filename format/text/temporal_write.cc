@@ -5,10 +5,24 @@
 namespace zebra {
 namespace {
 
+// "-MM-DD" for each day of a year that starts in March, and in the last byte whether it lies in the
+// next calendar year.
+constexpr auto kDaysFromMarch = [] {
+  std::array<uint64_t, 366> table{};
+  for (uint64_t i = 0; i < table.size(); ++i) {
+    const uint64_t months = (5 * i + 2) / 153;
+    const uint64_t month = (months + 2) % 12 + 1;
+    const uint64_t day = i - (153 * months + 2) / 5 + 1;
+    table[i] = 0x30302D30302D | month / 10 << 8 | month % 10 << 16 | day / 10 << 32 |
+               day % 10 << 40 | months / 10 << 56;
+  }
+  return table;
+}();
+
 char* write_clock(uint32_t seconds, char* out) {
-  const uint64_t pairs = seconds / 3600 | seconds / 60 % 60 << 24 | uint64_t{seconds % 60} << 48;
-  const uint64_t tens = (pairs * 103 >> 10) & 0x000F00000F00000FU;
-  store(out, tens | (pairs - tens * 10) << 8 | load<uint64_t>("00:00:00"));
+  const auto pair = [](uint32_t number) -> uint64_t { return kFourDigits[number] >> 16; };
+  store(out, pair(seconds / 3600) | pair(seconds / 60 % 60) << 24 | pair(seconds % 60) << 48 |
+                 load<uint64_t>("00:00:00"));
   return out + 8;
 }
 
@@ -21,16 +35,22 @@ char* write_decimals(uint64_t part, TimeUnit unit, char* out) {
 }  // namespace
 
 char* write_date(int64_t days, char* out) {
-  const CivilDate date = civil_date(days);
-  uint64_t year = magnitude_of(date.year);
-  if (date.year < 0 || date.year > 9999) [[unlikely]] {
-    *out++ = date.year < 0 ? '-' : '+';
-    if (year > 9999) out = write_unsigned(year / 10000, out);
-    year %= 10000;
+  constexpr int64_t kCenturiesAdded = int64_t{1} << 32;  // So that every date counts upwards.
+  const auto quarters =
+      static_cast<uint64_t>(4 * (days + kDaysToEpoch) + 3 + kCenturiesAdded * kDaysPerEra);
+  const uint32_t in_century = static_cast<uint32_t>(quarters % kDaysPerEra) | 3;
+  const uint64_t month_and_day = kDaysFromMarch[in_century % 1461 / 4];
+  const int64_t year = static_cast<int64_t>(quarters / kDaysPerEra * 100 + in_century / 1461 +
+                                            (month_and_day >> 56)) -
+                       kCenturiesAdded * 100;
+  auto last_four = static_cast<uint64_t>(year);
+  if (last_four > 9999) [[unlikely]] {
+    *out++ = year < 0 ? '-' : '+';
+    if (magnitude_of(year) > 9999) out = write_unsigned(magnitude_of(year) / 10000, out);
+    last_four = magnitude_of(year) % 10000;
   }
-  const uint64_t values = split_digits(year * 10000 + uint64_t{date.month} * 100 + date.day);
-  store(out, (values & 0xFFFFFFFFU) | (values & 0xFFFF00000000U) << 8 | load<uint64_t>("0000-00-"));
-  store(out + 8, static_cast<uint16_t>(values >> 48 | 0x3030U));
+  store(out, kFourDigits[last_four] | 0x30303030U);
+  store(out + 4, month_and_day);
   return out + 10;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -50,24 +51,14 @@ std::string printable(std::string_view text);
 // A user's name or value for a message: printable, cut if it is long, and in single quotes.
 std::string quoted_for_message(std::string_view text);
 
-// Writes many values of one type.
-class ValueFormatter {
- public:
-  explicit ValueFormatter(Type type);
-
-  // The room that `write` needs for any value, and for String and Bytes four more a byte of it.
-  size_t room() const { return room_; }
-
-  // Writes a row that is not null, and returns the end of its text.
-  char* write(const Column& column, size_t row, char* out) const {
-    return write_(type_, column, row, out);
-  }
-
- private:
-  Type type_;
-  size_t room_;
-  char* (*write_)(const Type&, const Column&, size_t, char*);
+// Holds any value but a String, Bytes or FixedBytes.
+struct ShortText {
+  std::array<char, 63> chars;
+  uint8_t size;
 };
+
+// Fills `out` with the rows from `begin` on. The text of a null row means nothing.
+void format_values(const Type& type, const Column& column, size_t begin, std::span<ShortText> out);
 
 // Finds the type that holds every one of some texts without changing its value. 00123, +49 and
 // integers beyond 64 bits stay strings; numbers that a double would round become decimals.

@@ -51,12 +51,10 @@ size_t size_of_whole_rows(std::string_view text, const Dialect& dialect) {
     text = text.substr(0, open);
   }
   // Going back field by field could take quadratic time.
-  constexpr size_t kStep = 4096;
-  std::vector<uint32_t> ends(kStep + 64);
+  std::vector<uint32_t> ends(kRoomForEnds);
   size_t size = 0;
   for (FieldScan scan = dialect.start_scan(); scan.position < text.size();) {
-    for (const uint32_t end :
-         std::span(ends.data(), find_field_ends(text, kStep, scan, ends.data()))) {
+    for (const uint32_t end : std::span(ends.data(), find_field_ends(text, scan, ends.data()))) {
       if (is_line_end(text[end])) size = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
     }
   }
@@ -78,9 +76,22 @@ bool read_more(Source& source, Buffer& buffer, size_t size) {
   return count == size;
 }
 
-std::optional<Buffer> ChunkReader::next() {
-  if (ended_) return std::nullopt;
-  Buffer chunk;
+void ChunkReader::read(size_t number, Buffer& chunk) {
+  std::unique_lock lock(mutex_);
+  turn_ended_.wait(lock, [&] { return turn_ == number; });
+  ++turn_;
+  turn_ended_.notify_all();  // They wake once the lock is free.
+  try {
+    read_next(chunk);
+  } catch (...) {
+    ended_ = true;
+    throw;
+  }
+}
+
+void ChunkReader::read_next(Buffer& chunk) {
+  chunk.resize(0);
+  if (ended_) return;
   chunk.reserve(rest_.size() + chunk_size_);
   chunk.append(rest_.data(), rest_.size());
   for (size_t size = chunk_size_;; size = std::min(chunk.size(), kLongestRow + 2 - chunk.size())) {
@@ -90,7 +101,7 @@ std::optional<Buffer> ChunkReader::next() {
       rest_.resize(0);
       rest_.append(chunk.data() + whole, chunk.size() - whole);
       chunk.resize(whole);
-      return chunk;
+      return;
     }
     if (chunk.size() > kLongestRow) {
       throw RowFault{
@@ -98,9 +109,7 @@ std::optional<Buffer> ChunkReader::next() {
           fmt::format("the row is longer than {} MiB; is a quote left open?", kLongestRow >> 20)};
     }
   }
-  if (chunk.empty()) return std::nullopt;
-  if (!is_line_end(text_of(chunk).back())) chunk.push('\n');
-  return chunk;
+  if (!chunk.empty() && !is_line_end(text_of(chunk).back())) chunk.push('\n');
 }
 
 }  // namespace zebra::cli

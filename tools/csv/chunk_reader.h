@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <memory>
-#include <optional>
+#include <mutex>
 
 #include "tools/csv/dialect.h"
 #include "tools/io/source.h"
@@ -20,18 +22,24 @@ class ChunkReader {
   // The rows start after `skip` bytes.
   ChunkReader(std::unique_ptr<Source> source, uint64_t skip, Dialect dialect, size_t chunk_size);
 
-  // About `chunk_size` bytes that end in a line end, or nothing at the end. Throws RowFault for a
+  // Puts in `chunk` about `chunk_size` bytes that end in a line end, or none at the end. Any thread
+  // may call it, and waits until each lower `number`, from 0, has been read. Throws RowFault for a
   // row that is too long.
-  std::optional<Buffer> next();
+  void read(size_t number, Buffer& chunk);
 
   bool at_end() const { return ended_; }
 
  private:
+  void read_next(Buffer& chunk);
+
   std::unique_ptr<Source> source_;
   Dialect dialect_;
   size_t chunk_size_;
   Buffer rest_;  // The start of a row.
-  bool ended_ = false;
+  std::atomic<bool> ended_ = false;
+  std::mutex mutex_;
+  std::condition_variable turn_ended_;
+  size_t turn_ = 0;
 };
 
 }  // namespace zebra::cli

@@ -79,38 +79,31 @@ bool CsvFile::each_chunk(std::unique_ptr<Source> source, size_t threads, bool fi
   struct Done {
     std::invoke_result_t<Work, RowSplitter&> result;
     size_t lines;
-    size_t bytes;
+  };
+  const auto read_and_work = [&](size_t number) {
+    // The core that parses the text is the one that copies it, into lines of its own cache.
+    thread_local Buffer chunk;
+    chunks.read(number, chunk);
+    RowSplitter rows(text_of(chunk), layout_.dialect, width);
+    return Done{work(rows), rows.lines_so_far()};
   };
   OrderedTasks<Done> tasks(threads);
+  const size_t window = std::min(3 * tasks.threads(), kMostBytesInFlight / chunk_size);
   uint64_t lines = layout_.lines_above;
-  size_t bytes_in_flight = 0;
-  const auto take_oldest = [&] {
-    try {
+  size_t number = 0;
+  try {
+    while (true) {
+      while (tasks.size() < window && !chunks.at_end() && (number == 0 || !first_only)) {
+        tasks.push([&read_and_work, own = number++] { return read_and_work(own); });
+      }
+      if (tasks.empty()) return chunks.at_end();
       Done done = tasks.pop();
       lines += done.lines;
-      bytes_in_flight -= done.bytes;
       take(std::move(done.result));
-    } catch (const RowFault& fault) {
-      fail(*this, lines, fault);
-    }
-  };
-  try {
-    while (std::optional<Buffer> chunk = chunks.next()) {
-      bytes_in_flight += chunk->size();
-      tasks.push([this, width, &work, text = std::move(*chunk)] {
-        RowSplitter rows(text_of(text), layout_.dialect, width);
-        return Done{work(rows), rows.lines_so_far(), text.size()};
-      });
-      if (first_only) break;
-      while (tasks.size() >= 2 * tasks.threads() || bytes_in_flight > kMostBytesInFlight)
-        take_oldest();
     }
   } catch (const RowFault& fault) {
-    while (!tasks.empty()) take_oldest();
     fail(*this, lines, fault);
   }
-  while (!tasks.empty()) take_oldest();
-  return chunks.at_end();
 }
 
 bool CsvFile::survey_chunks(std::vector<ColumnSurvey>& columns, size_t threads,

@@ -28,7 +28,8 @@ Spelling spelling_for(const Type& type, const CsvOptions& options) {
 CsvFlags::CsvFlags(CommandLine& line) {
   line.option("-d,--delimiter", "CHAR", delimiter_,
               "One character, or tab; by default , ; | or tab");
-  line.flag("--header,!--no-header", options_.header, "Whether the first row holds names");
+  line.flag("--header", options_.header, true, "The first row holds names");
+  line.flag("--no-header", options_.header, false, "The first row holds data");
   line.number("--skip", options_.skip, "Pass over N lines at the top of each file");
   line.flag("--no-quotes", no_quotes_, "Take \" as ordinary text");
   line.repeated("--null", "TEXT", options_.nulls, "Read TEXT as null; may be repeated");

@@ -8,7 +8,6 @@ namespace zebra::cli {
 namespace {
 
 constexpr size_t kRows = 100;
-constexpr size_t kScanStep = 4096;
 
 void add_field(std::string_view field, const Dialect& dialect, FirstRow& row) {
   if (!row.fields.empty() && field.starts_with(' ')) ++row.padded;
@@ -75,10 +74,9 @@ std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dial
   size_t fields = 0;
   FieldScan scan = dialect.start_scan();
   scan.blank_rows = true;
-  std::vector<uint32_t> ends(kScanStep + 64);
+  std::vector<uint32_t> ends(kRoomForEnds);
   while (scan.position < text.size() && fields <= kMostColumns) {
-    for (const uint32_t end :
-         std::span(ends.data(), find_field_ends(text, kScanStep, scan, ends.data()))) {
+    for (const uint32_t end : std::span(ends.data(), find_field_ends(text, scan, ends.data()))) {
       add_field(text.substr(start, end - start), dialect, row);
       start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
       ++fields;

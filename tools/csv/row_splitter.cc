@@ -11,8 +11,7 @@
 namespace zebra::cli {
 namespace {
 
-constexpr size_t kScanStep = size_t{16} << 10;
-constexpr size_t kFewestRows = 64;
+constexpr size_t kFewestRows = 100;
 
 std::string wrong_width(size_t found, size_t width) {
   const char* advice = "";
@@ -59,8 +58,8 @@ void RowSplitter::scan_more() {
       if (scan_.rows != 0) break;
       fail_at(take_row_start(0), std::nullopt, fmt::format("more than {} fields", kMostColumns));
     }
-    ends_.reserve((count + kScanStep + 64) * sizeof(uint32_t));
-    const uint32_t* end = find_field_ends(text_, kScanStep, scan_, ends_.as<uint32_t>() + count);
+    ends_.reserve((count + kRoomForEnds) * sizeof(uint32_t));
+    const uint32_t* end = find_field_ends(text_, scan_, ends_.as<uint32_t>() + count);
     ends_.resize(static_cast<size_t>(end - ends_.as<uint32_t>()) * sizeof(uint32_t));
   }
   if (scan_.non_ascii && !valid_size_) valid_size_ = valid_utf8_prefix(text_);

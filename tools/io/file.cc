@@ -1,6 +1,7 @@
 #include "tools/io/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,6 +12,11 @@
 #include "tools/interrupt.h"
 
 namespace zebra::cli {
+namespace {
+
+constexpr int kMillisBetweenChecks = 100;
+
+}  // namespace
 
 File::File(int descriptor, std::string name, std::string_view action)
     : descriptor_(descriptor), name_(std::move(name)) {
@@ -45,6 +51,9 @@ size_t File::read(std::span<char> out, std::optional<uint64_t> offset) const {
   size_t done = 0;
   while (done < out.size()) {
     check_interrupt();
+    // Only one thread gets the signal, so the others must not wait for a pipe for good.
+    pollfd readable{.fd = descriptor_, .events = POLLIN};
+    if (!offset && poll(&readable, 1, kMillisBetweenChecks) <= 0) continue;
     const std::span<char> rest = out.subspan(done);
     const ssize_t count =
         offset ? pread(descriptor_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))

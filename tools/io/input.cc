@@ -65,7 +65,7 @@ class Cursor : public Source {
 }  // namespace
 
 Input::Input(const std::string& path, std::string encoding)
-    : path_(path), encoding_(std::move(encoding)), magic_(4, '\0') {
+    : path_(path), encoding_(std::move(encoding)) {
   File file = File::open_to_read(path);
   name_ = file.name();
   struct stat status{};
@@ -74,7 +74,10 @@ Input::Input(const std::string& path, std::string encoding)
   } else {
     pipe_ = std::make_shared<Pipe>(std::move(file));
   }
-  magic_.resize(open_raw()->read(magic_));
+  std::string magic(4, '\0');
+  open_raw()->read(magic);
+  if (magic.starts_with("\x1F\x8B")) unpack_ = gunzipped;
+  if (magic == "\x28\xB5\x2F\xFD") unpack_ = unzstded;
 }
 
 std::unique_ptr<Source> Input::open_raw() const {
@@ -84,8 +87,7 @@ std::unique_ptr<Source> Input::open_raw() const {
 
 std::unique_ptr<Source> Input::open() const {
   std::unique_ptr<Source> source = open_raw();
-  if (magic_.starts_with("\x1F\x8B")) source = gunzipped(std::move(source), name_);
-  if (magic_ == "\x28\xB5\x2F\xFD") source = unzstded(std::move(source), name_);
+  if (unpack_) source = unpack_(std::move(source), name_);
   return encoding_.empty() ? std::move(source) : as_utf8(std::move(source), name_, encoding_);
 }
 

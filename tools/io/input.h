@@ -30,7 +30,7 @@ class Input {
   std::string path_;
   std::string name_;
   std::string encoding_;
-  std::string magic_;
+  decltype(&gunzipped) unpack_ = nullptr;
   uint64_t start_ = 0;  // Standard input may be a file of which some has been read.
   std::shared_ptr<Pipe> pipe_;
 };

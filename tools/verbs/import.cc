@@ -21,6 +21,29 @@ constexpr size_t kMostFilesAtOnce = 4;
 
 struct Abandoned {};
 
+// Calls `work` with each number below `count`, as a job. Once one has failed, the flag that the
+// others are given is set, and that failure is thrown.
+void run_jobs(size_t count, size_t at_once,
+              const std::function<void(size_t, const std::atomic<bool>&)>& work) {
+  std::atomic<bool> failed = false;
+  std::vector<ControlledJob> jobs;
+  jobs.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    jobs.emplace_back(std::to_string(i), [&, i](const JobAttempt&) {
+      try {
+        if (!failed) work(i, failed);
+      } catch (...) {
+        if (!failed.exchange(true)) throw;
+      }
+    });
+  }
+  JobControl control("import", at_once);
+  control.add_jobs(jobs);
+  control.run_until_finished();
+  for (const ControlledJob& job : control.jobs(JobState::Failed))
+    std::rethrow_exception(job.error());
+}
+
 // One part for each file, in their order.
 uint64_t load(const CsvFiles& files, const std::string& table, const DefinitionFlags& definition,
               Options options) {
@@ -31,39 +54,15 @@ uint64_t load(const CsvFiles& files, const std::string& table, const DefinitionF
   BasicTable::Loader loader(table, files.schema(), definition.storage, definition.sort,
                             definition.comparator, options);
   std::atomic<uint64_t> rows = 0;
-  std::atomic<size_t> first_failure = SIZE_MAX;
-  const auto insert = [&](size_t file) {
+  run_jobs(files.size(), at_once, [&](size_t file, const std::atomic<bool>& failed) {
     TableInserter inserter = loader.get_inserter(fmt::format("part-{}", file));
     files.read(file, options.threads, [&](Batch batch) {
-      if (first_failure != SIZE_MAX) throw Abandoned();
+      if (failed) throw Abandoned();
       rows += batch.num_rows;
       inserter.insert(std::move(batch));
     });
     inserter.close();
-  };
-  if (files.size() == 1) {
-    insert(0);  // On this thread, where Ctrl-C ends the wait for a pipe.
-  } else {
-    std::vector<ControlledJob> jobs;
-    for (size_t file = 0; file < files.size(); ++file) {
-      jobs.emplace_back(std::to_string(file), [&, file](const JobAttempt&) {
-        try {
-          if (first_failure == SIZE_MAX) insert(file);
-        } catch (...) {
-          size_t none = SIZE_MAX;
-          first_failure.compare_exchange_strong(none, file);
-          throw;
-        }
-      });
-    }
-    JobControl control("import", at_once);
-    control.add_jobs(jobs);
-    control.run_until_finished();
-    for (const ControlledJob& job : jobs) {
-      if (job.state() == JobState::Success) continue;
-      std::rethrow_exception((first_failure == SIZE_MAX ? job : jobs[first_failure]).error());
-    }
-  }
+  });
   check_interrupt();
   loader.close();
   return rows;

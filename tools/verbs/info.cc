@@ -6,9 +6,10 @@
 
 #include "tools/io/output.h"
 #include "tools/output/grid.h"
-#include "tools/output/row_format.h"
+#include "tools/output/json.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {

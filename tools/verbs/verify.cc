@@ -3,9 +3,10 @@
 #include <filesystem>
 
 #include "tools/io/output.h"
-#include "tools/output/row_format.h"
+#include "tools/output/json.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {

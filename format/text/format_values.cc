@@ -1,0 +1,151 @@
+#include <algorithm>
+
+#include "format/text/calendar.h"
+#include "format/text/escaped_bytes.h"
+#include "format/text/floats.h"
+#include "format/text/numeral.h"
+#include "format/text/temporal.h"
+#include "zebra/error.h"
+#include "zebra/text.h"
+
+namespace zebra {
+namespace {
+
+// One call of `format_values`. Each text has a place of its own, so the processor can work on
+// several at once: none waits to learn where the one before it ends.
+class Formatter {
+ public:
+  Formatter(const Column& column, size_t begin, std::span<ShortText> texts)
+      : column_(column), begin_(begin), texts_(texts) {}
+
+  void run(const Type& type) const {
+    switch (type.id) {
+      case TypeId::Null:
+        return;
+      case TypeId::Bool:
+        return bools();
+      case TypeId::Int8:
+        return integers<int8_t>();
+      case TypeId::Int16:
+        return integers<int16_t>();
+      case TypeId::Int32:
+        return integers<int32_t>();
+      case TypeId::Int64:
+        return integers<int64_t>();
+      case TypeId::UInt8:
+        return integers<uint8_t>();
+      case TypeId::UInt16:
+        return integers<uint16_t>();
+      case TypeId::UInt32:
+        return integers<uint32_t>();
+      case TypeId::UInt64:
+        return integers<uint64_t>();
+      case TypeId::Float16:
+        return floats<Half>();
+      case TypeId::Float:
+        return floats<float>();
+      case TypeId::Double:
+        return floats<double>();
+      case TypeId::Decimal:
+        if (type.size == 4) return with<int32_t>(write_decimal, type.scale);
+        if (type.size == 8) return with<int64_t>(write_decimal, type.scale);
+        return with<Int128>(write_decimal, type.scale);
+      case TypeId::Date:
+        return type.unit == TimeUnit::Day ? dates() : dates_in_millis();
+      case TypeId::Time:
+        if (type.width() == 4) return with<int32_t>(write_time, type.unit);
+        return with<int64_t>(write_time, type.unit);
+      case TypeId::Timestamp:
+        return timestamps(type.unit, !type.zone.empty());
+      case TypeId::Duration:
+        return with<int64_t>(write_duration, type.unit);
+      case TypeId::String:
+      case TypeId::Bytes:
+      case TypeId::FixedBytes:
+        throw InvalidArgument(type.to_string() + " has no short text");
+    }
+  }
+
+ private:
+  template <typename T, typename Write>
+  void each(Write write) const {
+    const T* value = column_.values.as<T>() + begin_;
+    for (ShortText& text : texts_) {
+      text.size = static_cast<uint8_t>(write(*value++, text.chars.data()) - text.chars.data());
+    }
+  }
+
+  template <typename T, typename Write, typename Argument>
+  void with(Write write, Argument argument) const {
+    each<T>([=](T value, char* out) { return write(value, argument, out); });
+  }
+
+  void bools() const {
+    size_t row = begin_;
+    for (ShortText& text : texts_) {
+      const std::string_view word = column_.bool_value(row++) ? "true" : "false";
+      std::copy_n(word.data(), 5, text.chars.data());
+      text.size = static_cast<uint8_t>(word.size());
+    }
+  }
+
+  template <typename T>
+  void integers() const {
+    each<T>([](T value, char* out) {
+      if constexpr (std::is_signed_v<T>) {
+        return write_unsigned(magnitude_of(value), write_sign(value < 0, out));
+      } else {
+        return write_unsigned(value, out);
+      }
+    });
+  }
+
+  template <typename T>
+  void floats() const {
+    each<T>([](T value, char* out) { return write_float(value, out); });
+  }
+
+  void dates() const {
+    each<int32_t>([](int32_t days, char* out) { return write_date(days, out); });
+  }
+
+  void dates_in_millis() const {
+    constexpr int64_t kPerDay = kSecondsPerDay * 1000;
+    each<int64_t>([](int64_t value, char* out) {
+      return value % kPerDay == 0 ? write_date(value / kPerDay, out)
+                                  : write_timestamp(value, TimeUnit::Milli, out);
+    });
+  }
+
+  void timestamps(TimeUnit unit, bool zoned) const {
+    each<int64_t>([=](int64_t value, char* out) {
+      out = write_timestamp(value, unit, out);
+      *out = 'Z';
+      return out + static_cast<size_t>(zoned);
+    });
+  }
+
+  const Column& column_;
+  size_t begin_;
+  std::span<ShortText> texts_;
+};
+
+}  // namespace
+
+void format_values(const Type& type, const Column& column, size_t begin, std::span<ShortText> out) {
+  Formatter(column, begin, out).run(type);
+}
+
+std::string format_value(const Type& type, const Column& column, size_t row) {
+  if (column.is_null(row)) return "null";
+  if (type.id == TypeId::String) return std::string(column.text(row));
+  if (type.id == TypeId::Bytes) return escaped(column.text(row));
+  if (type.id == TypeId::FixedBytes) {
+    return escaped({column.values.as<char>() + row * type.width(), type.width()});
+  }
+  ShortText text{};
+  format_values(type, column, row, {&text, 1});
+  return {text.chars.data(), text.size};
+}
+
+}  // namespace zebra

@@ -1,0 +1,130 @@
+#include "tools/output/cells.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "tools/byte_kernels.h"
+#include "tools/csv/dialect.h"
+#include "tools/output/json.h"
+
+namespace zebra::cli {
+namespace {
+
+constexpr std::array<char, Cell::kPadding> kNull = {"null"};
+
+Cell cell_of(const char* text, size_t size, bool quoted) {
+  return {text, size & (SIZE_MAX >> 1), quoted};
+}
+
+}  // namespace
+
+Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
+  if (style.json) {
+    return cell_of(out, static_cast<size_t>(write_json_text(text, style.terminal, out) - out),
+                   true);
+  }
+  const std::string shown = style.terminal ? printable(text) : "";
+  if (style.terminal) text = shown;
+  // Some spreadsheets split at any delimiter.
+  const bool any_delimiter = style.lone_column || style.spreadsheet;
+  bool quoted = text.empty();
+  size_t size = 0;
+  if (style.spreadsheet && trimmed(text).find_first_of("=+-@\t\r") == 0) out[size++] = '\'';
+  for (const char c : text) {
+    quoted |= c == ',' || c == '"' || static_cast<uint8_t>(c) < ' ' ||
+              (any_delimiter && (c == ';' || c == '|'));
+    out[size++] = c;
+    if (c == '"') out[size++] = c;
+  }
+  return cell_of(out, size, quoted);
+}
+
+void CellMaker::make(size_t begin, std::span<Cell> cells) {
+  if (column_.null_count != column_.length) {
+    if (type_.id == TypeId::String) {
+      strings(begin, cells);
+    } else if (type_.id == TypeId::Bytes || type_.id == TypeId::FixedBytes) {
+      bytes(begin, cells);
+    } else {
+      short_values(begin, cells);
+    }
+  }
+  if (column_.null_count == 0) return;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (column_.is_null(begin + i)) cells[i] = cell_of(kNull.data(), style_.json ? 4 : 0, false);
+  }
+}
+
+void CellMaker::short_values(size_t begin, std::span<Cell> cells) {
+  texts_.resize(cells.size() * sizeof(ShortText));
+  const std::span texts(texts_.as<ShortText>(), cells.size());
+  format_values(type_, column_, begin, texts);
+  const bool quoted = style_.json && type_.id >= TypeId::Date && type_.id <= TypeId::Duration;
+  for (size_t i = 0; i < cells.size(); ++i)
+    cells[i] = cell_of(texts[i].chars.data(), texts[i].size, quoted);
+  if (!style_.json || type_.id < TypeId::Float16 || type_.id > TypeId::Double) return;
+  for (Cell& cell : cells) {
+    if (cell.text[cell.size - 1] > '9') cell.quoted = true;  // JSON has no nan or inf.
+  }
+}
+
+void CellMaker::strings(size_t begin, std::span<Cell> cells) {
+  const int32_t* offsets = column_.offsets.as<int32_t>() + begin;
+  const char* chars = column_.values.as<char>();
+  const bool json = style_.json;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const auto size = static_cast<size_t>(offsets[i + 1] - offsets[i]);
+    cells[i] = cell_of(chars + offsets[i], size, json | (size == 0));
+  }
+  const std::string_view all(chars + offsets[0], chars + offsets[cells.size()]);
+  const auto escape = [&](Cell& cell) {
+    if (texts_.empty()) texts_.reserve(all.size() * kLongestJsonEscape + cells.size());
+    cell = escaped({cell.text, cell.size});
+  };
+  texts_.resize(0);
+  if (style_.terminal || style_.spreadsheet || (style_.lone_column && !json)) {
+    for (Cell& cell : cells) {
+      if (cell.size != 0) escape(cell);
+    }
+    return;
+  }
+  // One search through all the text spares a test of each value's bytes.
+  marks_.resize(all.size() / 8 + 8);
+  if (!mark_special_bytes(all, json ? '\\' : ',', marks_.as<uint64_t>())) return;
+  size_t row = 0;
+  size_t escaped_row = SIZE_MAX;
+  for (size_t word = 0; word * 64 < all.size(); ++word) {
+    for (uint64_t marks = marks_.as<uint64_t>()[word]; marks != 0; marks &= marks - 1) {
+      const size_t at = word * 64 + static_cast<size_t>(std::countr_zero(marks));
+      while (static_cast<size_t>(offsets[row + 1] - offsets[0]) <= at) ++row;
+      if (all[at] == ',') {
+        cells[row].quoted = true;
+      } else if (std::exchange(escaped_row, row) != row) {
+        escape(cells[row]);
+      }
+    }
+  }
+}
+
+void CellMaker::bytes(size_t begin, std::span<Cell> cells) {
+  std::vector<std::string> values;
+  size_t room = 0;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    // Such text is printable ASCII, of which no character grows to more than two.
+    room += 2 * values.emplace_back(format_value(type_, column_, begin + i)).size() + 1;
+  }
+  texts_.resize(0);
+  texts_.reserve(room);
+  for (size_t i = 0; i < cells.size(); ++i) cells[i] = escaped(values[i]);
+}
+
+// Into the room that was reserved, so that earlier cells stay where they are.
+Cell CellMaker::escaped(std::string_view text) {
+  const Cell cell = escape_text(text, style_, texts_.as<char>() + texts_.size());
+  texts_.extend(cell.size);
+  return cell;
+}
+
+}  // namespace zebra::cli
