@@ -2,10 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "format/text/digits.h"
 
-// The Gregorian calendar, carried back before its time, and its two fixed-width spellings.
+// The Gregorian calendar, carried back before its time, and its usual spellings.
 
 namespace zebra {
 
@@ -69,6 +70,45 @@ inline bool read_clock(uint64_t text, int32_t& seconds) {
   const uint64_t second = pairs >> 48 & 0xFF;
   seconds = static_cast<int32_t>(hour * 3600 + minute * 60 + second);
   return hour < 24 && minute < 60 && second < 60;
+}
+
+// Reads YYYY-MM-DD HH:MM:SS with up to `decimals` more digits and, if `zoned`, Z, ±HH or ±HH:MM. It
+// may read 8 bytes past `text`.
+inline bool read_timestamp(std::string_view text, size_t decimals, bool zoned, int64_t& value) {
+  constexpr size_t kSize = 19;
+  int32_t days = 0;
+  int32_t seconds = 0;
+  if (text.size() < kSize || (text[10] != ' ' && text[10] != 'T') ||
+      !read_date(text.data(), days) || !read_clock(load<uint64_t>(text.data() + 11), seconds)) {
+    return false;
+  }
+  text.remove_prefix(kSize);
+  if (zoned && text.ends_with('Z')) {
+    text.remove_suffix(1);
+  } else if (zoned) {
+    const size_t size = text.size() >= 3 && text[text.size() - 3] == ':' ? 5 : 2;
+    if (text.size() <= size) return false;
+    const char* clock = text.data() + text.size() - size;
+    const uint64_t given = first_bytes_mask(size);
+    int32_t offset = 0;
+    if ((clock[-1] != '+' && clock[-1] != '-') ||
+        !read_clock((load<uint64_t>(clock) & given) | (load<uint64_t>("00:00:00") & ~given),
+                    offset)) {
+      return false;
+    }
+    seconds += clock[-1] == '+' ? -offset : offset;
+    text.remove_suffix(size + 1);
+  }
+  uint64_t part = 0;
+  if (!text.empty()) {
+    const size_t count = text.size() - 1;
+    if (text[0] != '.' || count > decimals || !read_digits(text.data() + 1, count, part))
+      return false;
+    part *= kPowersOfTen[decimals - count];
+  }
+  return !__builtin_mul_overflow(days * kSecondsPerDay + seconds,
+                                 static_cast<int64_t>(kPowersOfTen[decimals]), &value) &&
+         !__builtin_add_overflow(value, static_cast<int64_t>(part), &value);
 }
 
 }  // namespace zebra

@@ -170,12 +170,13 @@ class Appender {
 
   template <typename T>
   size_t floats() {
-    const auto quick = [](std::string_view text, T& out) {
-      ShortNumeral numeral{};
-      // Narrower floats would be rounded twice.
-      if (!std::is_same_v<T, double> || !scan_short_numeral(text, numeral)) return false;
-      out = static_cast<T>(to_double(numeral));
-      return true;
+    const auto quick = []([[maybe_unused]] std::string_view text, [[maybe_unused]] T& out) {
+      if constexpr (std::is_same_v<T, double>) {
+        ShortNumeral numeral{};
+        if (!scan_short_numeral(text, numeral)) return scan_shortest_double(text, out);
+        out = to_double(numeral);
+      }
+      return std::is_same_v<T, double>;  // Narrower floats would be rounded twice.
     };
     return fixed<T>(quick, [this](std::string_view text, T& out) {
       std::optional<T> value;
@@ -196,19 +197,10 @@ class Appender {
   }
 
   size_t timestamps() {
-    if (type_.unit == TimeUnit::Nano) return counts<int64_t>();  // Four-digit years can overflow.
-    const auto per_second = static_cast<int64_t>(kPowersOfTen[decimals_of(type_.unit)]);
-    const size_t size = type_.zone.empty() ? 19 : 20;
+    const size_t decimals = decimals_of(type_.unit);
+    const bool zoned = !type_.zone.empty();
     return counts<int64_t>([=](std::string_view text, int64_t& out) {
-      int32_t days = 0;
-      int32_t seconds = 0;
-      if (text.size() != size || (text[10] != ' ' && text[10] != 'T') ||
-          (size == 20 && text[19] != 'Z') || !read_date(text.data(), days) ||
-          !read_clock(load<uint64_t>(text.data() + 11), seconds)) {
-        return false;
-      }
-      out = (days * kSecondsPerDay + seconds) * per_second;
-      return true;
+      return read_timestamp(text, decimals, zoned, out);
     });
   }
 

@@ -34,11 +34,19 @@ inline bool all_digits(uint64_t values) {
   return ((values | (values + each_byte(0x76))) & each_byte(0x80)) == 0;
 }
 
+// Among the 8 bytes at `text`.
+inline size_t count_leading_digits(const char* text) {
+  const uint64_t values = load<uint64_t>(text) ^ each_byte('0');
+  return static_cast<size_t>(
+             std::countr_zero((values | (values + each_byte(0x76))) & each_byte(0x80))) /
+         8;
+}
+
 // The number that eight digit values spell.
 inline uint64_t join_digits(uint64_t values) {
-  values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FFU;
-  values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFFU;
-  return (values * 10000 + (values >> 32)) & 0xFFFFFFFFU;
+  values = (values * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FFU;
+  values = (values * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFFU;
+  return values * (1 + (uint64_t{10000} << 32)) >> 32;
 }
 
 // The first `count` digit values at `text`, 1 to 8 of them, behind leading zeros. Reads 8 bytes.

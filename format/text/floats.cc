@@ -67,6 +67,49 @@ std::optional<double> unchanged_double(std::string_view text, const Numeral& num
   return written && same_digits(numeral, *written) ? value : std::nullopt;
 }
 
+bool scan_shortest_double(std::string_view text, double& value) {
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(static_cast<size_t>(negative));
+  const size_t whole = count_leading_digits(text.data());
+  if (text.size() < 17 || whole == 0 || text[whole] != '.' || has_leading_zero(text.data(), whole))
+    return false;
+  const size_t scale = text.size() - whole - 1;
+  if (scale < 9 || scale + whole * static_cast<size_t>(text[0] != '0') > 19) return false;
+  // The decimals in three words from the right, with no branch on their number.
+  const char* decimals = text.data() + whole + 1;
+  const size_t top_count = std::max<size_t>(scale, 16) - 16;
+  const uint64_t top = load_digits(decimals, 4) << (32 - 8 * top_count);
+  const uint64_t middle = load_digits(decimals + top_count, scale - 8 - top_count);
+  const uint64_t low = load_digits(decimals + scale - 8, 8);
+  if (!all_digits(top) || !all_digits(middle) || !all_digits(low)) return false;
+  const uint64_t digits = join_digits(load_digits(text.data(), whole)) * kPowersOfTen[scale] +
+                          join_digits(top) * kPowersOfTen[16] +
+                          join_digits(middle) * kPowersOfTen[8] + join_digits(low);
+  if (digits < kPowersOfTen[15] || digits >= kPowersOfTen[17]) return false;
+
+  // A double near the text, and then distances from it in exact integers. Their unit makes the gap
+  // between doubles `gap`, and the text's last digit `last_digit`.
+  constexpr uint64_t kHiddenBit = uint64_t{1} << 52;
+  const auto near = std::bit_cast<uint64_t>(static_cast<double>(static_cast<int64_t>(digits)) /
+                                            static_cast<double>(kPowersOfTen[scale]));
+  const uint64_t mantissa = near % kHiddenBit;
+  if (mantissa < 2 || mantissa > kHiddenBit - 2) return false;  // The gap changes here.
+  const auto gap = static_cast<int64_t>(kPowersOfTen[scale] >> scale);
+  const uint64_t shift = 1075 - (near >> 52) - scale;
+  const int64_t last_digit = int64_t{1} << shift;
+  // The products overflow, but their difference is small.
+  auto excess = static_cast<int64_t>((mantissa + kHiddenBit) * static_cast<uint64_t>(gap) -
+                                     (digits << shift));
+  const int64_t step =
+      static_cast<int64_t>(2 * excess < -gap) - static_cast<int64_t>(2 * excess > gap);
+  excess += step * gap;
+  const int64_t to_shorter = static_cast<int64_t>(digits % 10) * last_digit + excess;
+  value = std::bit_cast<double>((near + static_cast<uint64_t>(step)) |
+                                static_cast<uint64_t>(negative) << 63);
+  return 2 * std::abs(excess) < std::min(gap, last_digit) &&
+         2 * std::min(to_shorter, 10 * last_digit - to_shorter) > gap;
+}
+
 bool names_non_finite(std::string_view text) {
   if (text == "nan" || text == "NaN") return true;
   if (text.starts_with('-')) text.remove_prefix(1);

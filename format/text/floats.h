@@ -20,6 +20,10 @@ inline double to_double(const ShortNumeral& numeral) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(size) | uint64_t{numeral.negative} << 63);
 }
 
+// The short cut for what programs print: true, with its double, only for 16 or 17 significant
+// digits that are that double's shortest form. It may read 16 bytes past `text`.
+bool scan_shortest_double(std::string_view text, double& value);
+
 // The double for `text`, whose parts are `numeral`, if writing it gives the same number again.
 std::optional<double> unchanged_double(std::string_view text, const Numeral& numeral);
 

@@ -44,6 +44,11 @@ struct ShortNumeral {
   }
 };
 
+// Zeros come at random, so this is one comparison and not two branches.
+inline bool has_leading_zero(const char* digits, size_t count) {
+  return static_cast<size_t>(*digits == '0') * count > 1;
+}
+
 // These two return false for all that they do not handle, and read up to 16 bytes past `text`.
 
 inline bool scan_short_integer(std::string_view text, ShortNumeral& numeral) {
@@ -53,7 +58,7 @@ inline bool scan_short_integer(std::string_view text, ShortNumeral& numeral) {
   const size_t count = text.size() - static_cast<size_t>(numeral.negative);
   if (count > 15 || !read_digits(first, count, numeral.digits)) return false;
   // Only 0 itself starts with a zero; -0 is not an integer.
-  return (*first == '0' ? text.size() : 1) == 1;
+  return !has_leading_zero(first, text.size());
 }
 
 [[gnu::always_inline]] inline bool scan_short_numeral(std::string_view text,
@@ -61,14 +66,13 @@ inline bool scan_short_integer(std::string_view text, ShortNumeral& numeral) {
   numeral.negative = *text.data() == '-';
   const char* first = text.data() + static_cast<size_t>(numeral.negative);
   const size_t size = text.size() - static_cast<size_t>(numeral.negative);
-  const uint64_t head = load<uint64_t>(first) ^ each_byte('0');
-  const uint64_t not_digits = (head | (head + each_byte(0x76))) & each_byte(0x80);
-  const auto whole = static_cast<size_t>(std::countr_zero(not_digits)) / 8;
+  const size_t whole = count_leading_digits(first);
   if (whole >= size || first[whole] != '.') return scan_short_integer(text, numeral);
   numeral.scale = size - whole - 1;
-  if (whole == 0 || numeral.scale == 0 || (*first == '0' ? whole : 1) != 1) return false;
+  if (whole == 0 || numeral.scale == 0 || has_leading_zero(first, whole)) return false;
   if (size <= 9) [[likely]] {
     const uint64_t before_point = (uint64_t{1} << (8 * whole)) - 1;
+    const uint64_t head = load<uint64_t>(first) ^ each_byte('0');
     const uint64_t tail = load<uint64_t>(first + 1) ^ each_byte('0');
     const uint64_t values = ((head & before_point) | (tail & ~before_point)) << (72 - 8 * size);
     numeral.digits = join_digits(values);

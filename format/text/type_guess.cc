@@ -71,6 +71,8 @@ void TypeGuess::add(std::span<const std::string_view> texts) {
   for (const std::string_view text : texts) {
     ShortNumeral numeral{};
     int32_t days = 0;
+    double real = 0;
+    int64_t nanos = 0;
     if (text.data() == nullptr) continue;
     if (scan_short_numeral(text, numeral)) {
       const size_t marks = (numeral.negative ? 1U : 0U) + (numeral.scale != 0 ? 1U : 0U);
@@ -78,6 +80,11 @@ void TypeGuess::add(std::span<const std::string_view> texts) {
                     numeral.scale));
     } else if (text.size() == 10 && read_date(text.data(), days) && std::abs(days) < kDaysInNanos) {
       seen_ |= kDate;
+    } else if (read_timestamp(text, 9, false, nanos)) {
+      add(TypeGuess(kWallClock, 0, std::max<size_t>(text.size(), 20) - 20));
+    } else if (scan_shortest_double(text, real)) {
+      const size_t point = text.find('.');
+      add(TypeGuess(kFraction, point - (real < 0 ? 1 : 0), text.size() - point - 1));
     } else {
       add(text);
       if (settled()) return;

@@ -95,7 +95,7 @@ class ColumnParser {
   };
 
   // So many bytes must be readable after each text that is passed in bulk.
-  static constexpr size_t kPadding = 64;
+  static constexpr size_t kPadding = 48;
 
   ColumnParser(Type type, Accept accept);
 

@@ -144,6 +144,31 @@ TEST(Text, FloatsComeBackFromTheirShortestForm) {
   }
 }
 
+TEST(Text, LongDecimalsAreGuessedToBeDoublesOnlyIfTheyComeBack) {
+  const Type type = type_of("double");
+  std::mt19937_64 random(4);
+  for (int i = 0; i < 200000; ++i) {
+    const double near =
+        std::ldexp(static_cast<double>((random() >> 11 >> i % 2 * (random() % 53)) + 1), -53) *
+        std::pow(10.0, random() % 9);
+    std::array<char, 128> chars{};
+    char* end = i % 3 == 0
+                    ? std::to_chars(chars.begin(), chars.end(), near, std::chars_format::fixed).ptr
+                    : std::to_chars(chars.begin(), chars.end(), near, std::chars_format::fixed,
+                                    static_cast<int>(8 + random() % 12))
+                          .ptr;
+    if (i % 5 == 0) end[-1] = static_cast<char>('1' + random() % 9);
+    const std::string_view text(chars.data(), end);
+    if (text.ends_with('0')) continue;
+    const double value = std::strtod(chars.data(), nullptr);
+    ASSERT_EQ(parse_value(type, text).value<double>(0), value) << text;
+    std::array<char, 128> shortest{};
+    std::to_chars(shortest.begin(), shortest.end(), value, std::chars_format::fixed);
+    ColumnParser parser(type, ColumnParser::Accept::Guessed);
+    ASSERT_EQ(parser.append({&text, 1}) == 1, text == shortest.data()) << text;
+  }
+}
+
 TEST(Text, DatesAgreeWithTheStandardCalendar) {
   const Type type = type_of("date");
   for (int32_t days = -719528; days < 2932897; days += 37) {
@@ -209,6 +234,10 @@ TEST(TypeGuess, AgreesWithTheParser) {
                                           "-1234.56789",
                                           "1234567890123456789.25",
                                           "1e5",
+                                          "0.30000000000000004",
+                                          "-123.45678901234568",
+                                          "2024-02-29 12:30:00.5-01:30",
+                                          "2024-02-29 12:30:00+01",
                                           "2024-02-29",
                                           "12:30:00",
                                           "2024-02-29 12:30:00",
@@ -227,6 +256,11 @@ TEST(TypeGuess, AgreesWithTheParser) {
     const Type type = guess({seed});
     ColumnParser parser(type, ColumnParser::Accept::Guessed);
     ASSERT_EQ(parser.append({&text, 1}) == 1, guess({seed, text}) == type) << seed << " " << text;
+    if (const Column parsed = std::move(parser).finish();
+        parsed.length == 1 && type.id == TypeId::Timestamp) {
+      ASSERT_EQ(parsed.value<int64_t>(0), static_cast<int64_t>(parse_floor(type, text).value))
+          << text;
+    }
     TypeGuess in_bulk;
     in_bulk.add(seed);
     in_bulk.add(std::span(&text, 1));

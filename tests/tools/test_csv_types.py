@@ -71,6 +71,13 @@ def test_what_is_ambiguous_stays_text_until_a_flag_settles_it(zebra, text, flags
     assert zebra.load(text, *flags)[0]["v"] == value
 
 
+def test_the_value_that_makes_text_of_numbers_is_named(zebra):
+    zebra.load(column(["1", "2", "Total", "(3)", "4"]))
+    assert "column 'v' is kept as text: no other type holds 'Total'" in zebra.notes
+    zebra.load(column(["Ada", "Bob", "1"]))
+    assert "note" not in zebra.notes
+
+
 def test_later_rows_and_other_columns_settle_a_spelling(zebra):
     zebra.load(column(["01/02/2024"] * 100_000 + ["13/02/2024"]))
     assert zebra.rows("t", "--limit", 1) == [{"id": 1, "v": "2024-02-01"}]

@@ -29,14 +29,13 @@ std::string_view trimmed(std::string_view text) {
 }
 
 char* unquote(std::string_view field, char* out) {
-  do {
-    field.remove_prefix(1);
-    const size_t quote = field.find('"');
-    if (quote == std::string_view::npos) return nullptr;
-    out += field.copy(out, quote + 1);
-    field.remove_prefix(quote + 1);
-  } while (field.starts_with('"'));
-  return trimmed(field).empty() ? out - 1 : nullptr;
+  for (size_t i = 1; i < field.size(); ++i) {
+    if (field[i] == '"' && (++i == field.size() || field[i] != '"')) {
+      return trimmed(field.substr(i)).empty() ? out : nullptr;
+    }
+    *out++ = field[i];
+  }
+  return nullptr;
 }
 
 bool looks_like_data(std::string_view field) {

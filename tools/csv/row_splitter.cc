@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "zebra/text.h"
+#include "tools/csv/valid_utf8.h"
 
 namespace zebra::cli {
 namespace {
@@ -62,7 +62,7 @@ void RowSplitter::scan_more() {
     const uint32_t* end = find_field_ends(text_, scan_, ends_.as<uint32_t>() + count);
     ends_.resize(static_cast<size_t>(end - ends_.as<uint32_t>()) * sizeof(uint32_t));
   }
-  if (scan_.non_ascii && !valid_size_) valid_size_ = valid_utf8_prefix(text_);
+  if (scan_.non_ascii && !valid_size_) valid_size_ = valid_size(text_);
   if (valid_size_ && *valid_size_ < std::min(scan_.position, text_.size())) {
     fail_at(*valid_size_, std::nullopt, not_utf8(text_[*valid_size_]));
   }
@@ -118,12 +118,6 @@ size_t RowSplitter::start_of(size_t row, size_t column) const {
 std::span<std::string_view> RowSplitter::column(size_t column) {
   fields_.resize(rows());
   const std::span<std::string_view> fields = fields_;
-  if (scan_.saw_escape || dialect_.padded || !dialect_.nulls.empty()) {
-    unquoted_.resize(0);
-    unquoted_.reserve(next_row_ - starts_[0]);
-    for (size_t row = 0; row < fields.size(); ++row) fields[row] = general_field(row, column);
-    return fields;
-  }
   const char* text = text_.data();
   const uint32_t* end = ends_.as<uint32_t>() + column;
   const uint32_t* before = column == 0 ? starts_.data() : end - 1;
@@ -131,6 +125,7 @@ std::span<std::string_view> RowSplitter::column(size_t column) {
   const size_t stride = column == 0 ? 1 : width;
   const size_t gap = column == 0 ? 0 : 1;
   const int quote = dialect_.has_quotes ? '"' : 256;
+  size_t any_quotes = 0;
   for (std::string_view& field : fields) {
     const size_t start = *before + gap;
     const size_t size = *end - start;
@@ -138,6 +133,12 @@ std::span<std::string_view> RowSplitter::column(size_t column) {
     field = {size == 0 ? nullptr : text + start + quotes, size - 2 * quotes};
     before += stride;
     end += width;
+    any_quotes |= quotes;
+  }
+  if (dialect_.padded || !dialect_.nulls.empty() || (scan_.saw_escape && any_quotes != 0)) {
+    unquoted_.resize(0);
+    unquoted_.reserve(next_row_ - starts_[0]);
+    for (size_t row = 0; row < fields.size(); ++row) fields[row] = general_field(row, column);
   }
   return fields;
 }

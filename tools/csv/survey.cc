@@ -71,10 +71,14 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
     choice.doubtful = day_first && month_first;
     return choice;
   }
-  const std::string word = column.null_word();
-  if (word.empty()) return text_because("", !column.guess(Plain).settled());
+  if (const std::string word = column.null_word(); !word.empty()) {
+    return text_because(
+        fmt::format("if {0} means no value, give --null {0}", quoted_for_message(word)), false);
+  }
+  if (column.odd_value().empty()) return text_because("", !column.guess(Plain).settled());
   return text_because(
-      fmt::format("if {0} means no value, give --null {0}", quoted_for_message(word)), false);
+      fmt::format("no other type holds {} unchanged", quoted_for_message(column.odd_value())),
+      false);
 }
 
 }  // namespace
@@ -82,6 +86,7 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
 void ColumnSurvey::add(std::span<const std::string_view> texts) {
   TypeGuess plain;
   plain.add(texts);
+  if (plain.settled() && !guess(Plain).settled()) find_odd_value(texts);
   guesses_.back().add(plain);
   if (plain.settled() || (has_decimals(plain.type()) && !guess(DecimalComma).settled())) {
     for (const std::string_view text : texts) {
@@ -92,6 +97,19 @@ void ColumnSurvey::add(std::span<const std::string_view> texts) {
   // These mean the same in every spelling that is left.
   for (TypeGuess& other : guesses_) other.add(plain);
   without_null_words_.add(plain);
+}
+
+void ColumnSurvey::find_odd_value(std::span<const std::string_view> texts) {
+  std::string_view odd;
+  ptrdiff_t majority = 0;
+  for (const std::string_view text : texts) {
+    if (text.empty()) continue;
+    TypeGuess alone;
+    alone.add(text);
+    majority += alone.settled() ? -1 : 1;
+    if (alone.settled() && odd.empty()) odd = text;
+  }
+  if (majority > 0 || guess(Plain).type().id != TypeId::Null) odd_value_ = odd;
 }
 
 void ColumnSurvey::add_respelled(std::string_view text) {
@@ -118,6 +136,7 @@ void ColumnSurvey::add(const ColumnSurvey& other) {
   for (size_t i = 0; i < guesses_.size(); ++i) guesses_[i].add(other.guesses_[i]);
   without_null_words_.add(other.without_null_words_);
   if (null_word_.empty()) null_word_ = other.null_word_;
+  if (odd_value_.empty()) odd_value_ = other.odd_value_;
   if (two_way_value_.empty()) two_way_value_ = other.two_way_value_;
   has_comma_ |= other.has_comma_;
 }

@@ -36,12 +36,17 @@ class ColumnSurvey {
   // A word such as NA, if the column is text only because of such words.
   std::string null_word() const;
 
+  // The first value that made text of a column of mostly numbers or dates.
+  const std::string& odd_value() const { return odd_value_; }
+
  private:
+  void find_odd_value(std::span<const std::string_view> texts);
   void add_respelled(std::string_view text);
 
   std::array<TypeGuess, 5> guesses_;  // By Spelling.
   TypeGuess without_null_words_;
   std::string null_word_;
+  std::string odd_value_;
   std::string two_way_value_;
   bool has_comma_ = false;
 };
@@ -49,7 +54,7 @@ class ColumnSurvey {
 struct ColumnChoice {
   Type type;
   Spelling spelling = Spelling::Plain;
-  std::string note;       // Why it is text, where a flag would change that.
+  std::string note;       // Why it is text, where that may surprise.
   bool doubtful = false;  // More rows may change the choice without being refused by it.
 };
 
