@@ -10,7 +10,7 @@ include(cmake/Dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS format/*.cc meta/*.cc reader/*.cc writer/*.cc)
 # Kernels leave their plain loops to the vectoriser.
-file(GLOB_RECURSE kernel_sources format/*_kernels.cc)
+file(GLOB_RECURSE kernel_sources format/*_kernels.cc writer/*_kernels.cc)
 set_source_files_properties(${kernel_sources} PROPERTIES COMPILE_OPTIONS "${ZEBRA_KERNEL_OPTIONS}")
 add_library(zebra STATIC ${library_sources})
 add_library(zebra::zebra ALIAS zebra)

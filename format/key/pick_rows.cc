@@ -13,6 +13,14 @@ namespace {
 using Picks = std::span<const RowRef>;
 using Sources = std::vector<const Column*>;
 
+void prefetch(const Buffer& buffer, size_t begin, size_t end) {
+  constexpr size_t kCacheLine = 64;
+  for (size_t at = begin - begin % kCacheLine; at < end; at += kCacheLine) {
+    __builtin_prefetch(buffer.data() + at, 0, 2);
+    asm volatile("");  // Or the compiler drops a loop that has no effect.
+  }
+}
+
 template <typename Bit>
 Buffer pick_bits(const Sources& sources, Picks picks, Bit bit) {
   Buffer bits(bitmap_bytes(picks.size()));
@@ -115,10 +123,27 @@ Column pick_column(const Type& type, Batches batches, size_t column, Picks picks
 Batch pick_rows(const Schema& schema, Batches batches, Picks picks) {
   Batch out{.num_rows = picks.size()};
   out.columns.reserve(schema.fields.size());
+  std::vector<std::pair<uint32_t, uint32_t>> ranges(batches.size(), {UINT32_MAX, 0});
+  for (const RowRef pick : picks) {
+    auto& [first, end] = ranges[pick.batch];
+    first = std::min(first, pick.row);
+    end = std::max(end, pick.row + 1);
+  }
   for (size_t column = 0; column < schema.fields.size(); ++column) {
-    out.columns.push_back(pick_column(schema.fields[column].type, batches, column, picks));
+    const Type& type = schema.fields[column].type;
+    for (size_t i = 0; i < batches.size(); ++i) {
+      prefetch_rows(type, batches[i]->columns[column], ranges[i].first, ranges[i].second);
+    }
+    out.columns.push_back(pick_column(type, batches, column, picks));
   }
   return out;
+}
+
+void prefetch_rows(const Type& type, const Column& column, size_t first, size_t end) {
+  if (first >= end) return;
+  if (!type.has_offsets()) return prefetch(column.values, first * type.width(), end * type.width());
+  prefetch(column.offsets, first * sizeof(int32_t), (end + 1) * sizeof(int32_t));
+  prefetch(column.values, column.offsets.as<uint32_t>()[first], column.offsets.as<uint32_t>()[end]);
 }
 
 size_t batch_bytes(const Batch& batch) {

@@ -19,6 +19,10 @@ using Batches = std::span<const Batch* const>;
 Batch pick_rows(const Schema& schema, Batches batches, std::span<const RowRef> picks);
 Column pick_column(const Type& type, Batches batches, size_t column, std::span<const RowRef> picks);
 
+// Starts rows [first, end) on their way into the cache. Picking would fetch them a line or two at a
+// time, and wait for each.
+void prefetch_rows(const Type& type, const Column& column, size_t first, size_t end);
+
 // The bytes of all of its buffers.
 size_t batch_bytes(const Batch& batch);
 

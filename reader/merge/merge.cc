@@ -45,7 +45,10 @@ void Merge::load(Cursor& cursor) {
 
 inline Merge::Contender Merge::contender(size_t source) const {
   const Cursor& cursor = cursors_[source];
-  return {cursor.batch ? cursor.prefixes.data()[cursor.row] : ~UInt128{0}, source};
+  if (!cursor.batch) return {~UInt128{0}, source};
+  const UInt128* prefix = cursor.prefixes.data() + cursor.row;
+  __builtin_prefetch(prefix + Buffer::kSlack / sizeof *prefix);
+  return {*prefix, source};
 }
 
 bool Merge::wins_tie(size_t a, size_t b) const {

@@ -103,6 +103,7 @@ Run Sorter::make_run(Batch rows, bool spilled) const {
   // Column by column, so that the values being shuffled stay in the cache.
   const Batch* unsorted = &rows;
   for (size_t column = 0; column < schema.fields.size(); ++column) {
+    prefetch_rows(schema.fields[column].type, rows.columns[column], 0, rows.num_rows);
     for (size_t block = 0; block < picks.size(); ++block) {
       (*blocks)[block].columns.push_back(
           pick_column(schema.fields[column].type, {&unsorted, 1}, column, picks[block]));
