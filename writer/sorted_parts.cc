@@ -49,7 +49,7 @@ Record SortedParts::merge(const std::vector<Record>& sources) const {
 
   AttemptFiles files(table_, RecordKind::Part);
   const auto part = files.start_part({.threads = options_.threads, .memory_budget = budget.output});
-  merge_runs(table_, order_, std::move(runs), budget, options_.threads,
+  merge_runs(table_, schema, std::move(runs), budget, options_.threads,
              [&](Batch batch) { part->append(ArrowBatch::trusted(schema, std::move(batch))); });
   Record merged{.name = sources[0].name, .attempt = files.attempt(), .sizes = part->finish()};
   merged.num_rows = part->num_rows();

@@ -75,6 +75,16 @@ TEST(Values, FitExactlyOrAreRefused) {
     EXPECT_EQ(stored(type, value), expected) << type;
 }
 
+TEST(Values, AreCheckedForUtf8AtEveryByte) {
+  for (size_t size = 1; size < 20; ++size) {
+    const std::string text = std::string("abcdefghijklmnopqrstuvwxyz").substr(0, size);
+    EXPECT_EQ(stored("string", text), text);
+    for (size_t at = 0; at < size; ++at) {
+      EXPECT_EQ(stored("string", std::string(text).replace(at, 1, "\x80")), "refused");
+    }
+  }
+}
+
 TEST(Values, WithoutCheckTypeOnlyFloatsAreMoreLenient) {
   EXPECT_EQ(stored("float", 0.1, false), "0.1");
   EXPECT_EQ(stored("double", Decimal{1, 1}, false), "0.1");

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -136,6 +138,26 @@ TEST_F(TableTest, SortsKeysOfManyDistinctBits) {
   Texts expected;
   for (const int64_t key : keys) expected.push_back(std::to_string(key) + "|" + payload(key));
   EXPECT_EQ(rows(), expected);
+}
+
+TEST_F(TableTest, SortsRowsWhoseNumbersKeepGrowing) {
+  options.memory_budget = 128 << 10;
+  Writer writer(path, "k:int8, n:decimal(38,0), again:long", "", "k", "", options);
+  TableInserter inserter = writer.get_sorting_inserter("all");
+  std::array<Texts, 2> expected;
+  for (int i = 0; i < 126 * 60; ++i) {
+    // Both sides of each limit of a width: 127 and -128, then 128 and -129, and so on.
+    const Int128 size = (Int128{1} << (i / 60)) - (i % 60 < 30 ? 1 : 0);
+    const Int128 number = i % 3 == 0 ? size : -size - 1;
+    const auto cut = static_cast<int64_t>(number);
+    inserter.insert({i % 2, Decimal{number}, i % 7 == 0 ? Value() : Value(cut)});
+    expected[i % 2].push_back(
+        fmt::format("{}|{}|{}", i % 2, number, i % 7 == 0 ? "null" : std::to_string(cut)));
+  }
+  inserter.close();
+  writer.close();
+  expected[0].insert(expected[0].end(), expected[1].begin(), expected[1].end());
+  EXPECT_EQ(rows(), expected[0]);
 }
 
 TEST_F(TableTest, CloseOrdersPartsByKeyAndNamesThoseThatOverlap) {

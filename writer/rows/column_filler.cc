@@ -14,6 +14,27 @@
 namespace zebra {
 namespace {
 
+// Copies `text` in words, of which the last overlaps, and returns whether it is all ASCII.
+template <typename Word>
+bool copy_words(std::string_view text, uint8_t* to) {
+  const size_t last = text.size() - sizeof(Word);
+  Word bits = load<Word>(text.data() + last);
+  store(to + last, bits);
+  for (size_t at = 0; at < last; at += sizeof(Word)) {
+    const auto word = load<Word>(text.data() + at);
+    store(to + at, word);
+    bits |= word;
+  }
+  return (bits & static_cast<Word>(0x8080808080808080)) == 0;
+}
+
+// For short texts, one pass with few branches is much faster than memcpy and a check.
+bool copy_text(std::string_view text, uint8_t* to) {
+  if (text.size() >= 8) return copy_words<uint64_t>(text, to);
+  if (text.size() >= 4) return copy_words<uint32_t>(text, to);
+  return text.empty() || copy_words<uint8_t>(text, to);
+}
+
 std::pair<Int128, Int128> integer_range(const Type& type) {
   if (type.id == TypeId::Decimal) {
     return {1 - power_of_ten(type.precision), power_of_ten(type.precision) - 1};
@@ -121,10 +142,10 @@ void ColumnFiller::put_text(Column& column, size_t row, const Value& value) cons
   if (value.kind() != Value::Kind::Text) return put_null(column, row, value);
   const std::string_view text = value.text();
   if (text.size() > kMaxColumnText - column.values.size()) refuse(value, ": it is too long");
-  if (field_->type.id == TypeId::String && valid_utf8_prefix(text) != text.size()) {
+  const bool is_ascii = copy_text(text, column.values.extend(text.size()));
+  if (!is_ascii && field_->type.id == TypeId::String && valid_utf8_prefix(text) != text.size()) {
     refuse(value, ": it is not UTF-8");
   }
-  column.values.append(text.data(), text.size());
   column.offsets.as<uint32_t>()[row + 1] = static_cast<uint32_t>(column.values.size());
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "writer/sort/narrow_rows.h"
 #include "writer/sort/spill.h"
 
 namespace zebra {
@@ -9,8 +10,8 @@ namespace {
 
 constexpr size_t kLargestRun = size_t{16} << 20;  // Larger ones outgrow the processor's caches.
 constexpr size_t kUsualBlock = size_t{256} << 10;
-constexpr size_t kLeastBlockPerColumn = 512;
-constexpr size_t kBlocksPerOutput = 4;
+constexpr size_t kOverheadPerColumn = 384;  // A Column, and the slack and rounding of its buffers.
+constexpr size_t kBatchesInHand = 16;
 
 std::vector<BatchSource> take_sources(std::span<Run> runs) {
   std::vector<BatchSource> sources;
@@ -21,16 +22,17 @@ std::vector<BatchSource> take_sources(std::span<Run> runs) {
 }  // namespace
 
 SortBudget::SortBudget(const Schema& schema, size_t memory_budget)
-    : block(std::max(std::min(kUsualBlock, memory_budget / 512),
-                     schema.fields.size() * kLeastBlockPerColumn)),
+    : batch_overhead(schema.fields.size() * kOverheadPerColumn),
+      block(std::max(std::min(kUsualBlock, memory_budget / 512), batch_overhead)),
       run(std::max(block, std::min(kLargestRun, memory_budget / 16))),
-      unspilled(memory_budget / 4),
+      unspilled(memory_budget / 4 - std::min(memory_budget / 4, kBatchesInHand * batch_overhead)),
       merge(memory_budget / 4),
+      merged_batch(std::max(block, run / 4)),
       output(memory_budget * 3 / 8) {}
 
-void merge_runs(const Table& table, const RowOrder& order, std::vector<Run> runs,
+void merge_runs(const Table& table, const Schema& schema, std::vector<Run> runs,
                 const SortBudget& budget, size_t threads, const std::function<void(Batch)>& take) {
-  const Schema& schema = table.definition.schema;
+  const RowOrder order(schema, *table.definition.sort);
   size_t needed = 0;
   for (const Run& run : runs) needed += run.memory;
 
@@ -51,8 +53,9 @@ void merge_runs(const Table& table, const RowOrder& order, std::vector<Run> runs
     needed = needed - freed + budget.spilled_run_cost();
   }
 
-  const size_t batch_size =
-      std::max(budget.block, std::min(budget.run, kBlocksPerOutput * kUsualBlock));
+  // A batch must keep to its size when it is widened.
+  const size_t batch_size = ceil_div(budget.merged_batch * fixed_row_bytes(schema),
+                                     fixed_row_bytes(table.definition.schema));
   Merge merge(schema, order, take_sources(runs), batch_size, threads);
   while (std::optional<Batch> batch = merge.next()) take(std::move(*batch));
 }

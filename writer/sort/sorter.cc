@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kSortBytesPerRow = sizeof(UInt128) + 2 * sizeof(RowRef);
 constexpr size_t kMostRunsInWork = 3;
+constexpr size_t kSlicesPerRun = 8;
 
 // Cuts the sorted `rows` into pieces of about `block` bytes. A larger row stands alone.
 std::vector<std::span<const RowRef>> cut_blocks(const Schema& schema, const Batch& batch,
@@ -41,41 +42,21 @@ std::vector<std::span<const RowRef>> cut_blocks(const Schema& schema, const Batc
 }  // namespace
 
 Sorter::Sorter(const Table& table, const SortBudget& budget, size_t threads)
-    : table_(table),
-      order_(table.definition.schema, *table.definition.sort),
-      budget_(budget),
-      sorting_(threads) {
-  start_run();
-}
+    : table_(table), budget_(budget), unsorted_(table.definition.schema), sorting_(threads) {}
 
-size_t Sorter::cost(const ArrowBatch& batch, size_t first, size_t count) const {
-  return batch.plain_bytes(first, count) + count * kSortBytesPerRow;
+size_t Sorter::run_bytes() const {
+  return batch_bytes(unsorted_.rows()) + unsorted_.rows().num_rows * kSortBytesPerRow;
 }
 
 void Sorter::append(const ArrowBatch& batch) {
+  const size_t slice = budget_.run / kSlicesPerRun;
+  const size_t usual_count = ceil_div(slice, batch.typical_row_bytes() + kSortBytesPerRow);
   for (size_t first = 0; first < batch.num_rows();) {
-    const size_t room = budget_.run - unsorted_bytes_;
-    size_t count = std::min(batch.num_rows() - first, ceil_div(room, kSortBytesPerRow));
-    size_t bytes = cost(batch, first, count);
-    while (bytes > room && count > 1) {
-      count = std::max<size_t>(1, count * room / bytes);
-      bytes = cost(batch, first, count);
-    }
-    for (size_t column = 0; column < unsorted_.columns.size(); ++column) {
-      batch.append_to(unsorted_.columns[column], column, first, count);
-    }
-    unsorted_.num_rows += count;
-    unsorted_bytes_ += bytes;
+    size_t count = std::min(batch.num_rows() - first, usual_count);
+    while (count > 1 && batch.plain_bytes(first, count) > 2 * slice) count /= 2;
+    unsorted_.append(batch, first, count);
     first += count;
-    if (first < batch.num_rows() || unsorted_bytes_ >= budget_.run) end_run();
-  }
-}
-
-void Sorter::start_run() {
-  unsorted_ = {};
-  unsorted_bytes_ = 0;
-  for (const Field& field : table_.definition.schema.fields) {
-    unsorted_.columns.push_back(empty_column(field.type));
+    if (run_bytes() + slice > budget_.run) end_run();
   }
 }
 
@@ -83,17 +64,15 @@ void Sorter::end_run() {
   if (sorting_.size() >= std::min(sorting_.threads() + 1, kMostRunsInWork)) {
     runs_.push_back(sorting_.pop());
   }
-  unspilled_bytes_ += unsorted_bytes_;
+  unspilled_bytes_ += run_bytes() + ceil_div(run_bytes(), budget_.block) * budget_.batch_overhead;
   const bool spilled = unspilled_bytes_ > budget_.unspilled;
-  sorting_.push([this, rows = std::move(unsorted_), spilled]() mutable {
-    return make_run(std::move(rows), spilled);
+  sorting_.push([this, schema = unsorted_.schema(), rows = unsorted_.take(), spilled]() mutable {
+    return NarrowRun{schema, make_run(*schema, std::move(rows), spilled)};
   });
-  start_run();
 }
 
-Run Sorter::make_run(Batch rows, bool spilled) const {
-  const Schema& schema = table_.definition.schema;
-  const std::vector<RowRef> sorted = sort_rows(order_, rows);
+Run Sorter::make_run(const Schema& schema, Batch rows, bool spilled) const {
+  const std::vector<RowRef> sorted = sort_rows({schema, *table_.definition.sort}, rows);
   const auto picks = cut_blocks(schema, rows, sorted, budget_.block);
   auto blocks = std::make_shared<std::deque<Batch>>();
   for (const auto& block : picks) {
@@ -121,9 +100,22 @@ Run Sorter::make_run(Batch rows, bool spilled) const {
 }
 
 void Sorter::finish(const std::function<void(Batch)>& take) {
-  if (unsorted_.num_rows != 0) end_run();
+  if (unsorted_.rows().num_rows != 0) end_run();
   while (!sorting_.empty()) runs_.push_back(sorting_.pop());
-  merge_runs(table_, order_, std::move(runs_), budget_, sorting_.threads(), take);
+  const Schema& widest = *unsorted_.schema();
+  std::vector<Run> runs;
+  for (NarrowRun& narrow : runs_) {
+    const auto next = [&widest, schema = narrow.schema, source = std::move(narrow.run.source)] {
+      std::optional<Batch> block = source();
+      return block ? widen(std::move(*block), *schema, widest) : std::move(block);
+    };
+    // Its blocks were cut for the widths that it had.
+    runs.push_back(
+        {next, narrow.run.memory * fixed_row_bytes(widest) / fixed_row_bytes(*narrow.schema)});
+  }
+  runs_.clear();
+  merge_runs(table_, widest, std::move(runs), budget_, sorting_.threads(),
+             [&](Batch batch) { take(widen(std::move(batch), widest, table_.definition.schema)); });
 }
 
 }  // namespace zebra

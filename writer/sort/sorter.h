@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "format/arrow/arrow_batch.h"
+#include "writer/sort/narrow_rows.h"
 #include "writer/sort/runs.h"
 
 namespace zebra {
@@ -21,19 +21,21 @@ class Sorter {
   void finish(const std::function<void(Batch)>& take);
 
  private:
-  size_t cost(const ArrowBatch& batch, size_t first, size_t count) const;
-  void start_run();
+  struct NarrowRun {
+    std::shared_ptr<const Schema> schema;
+    Run run;
+  };
+
+  size_t run_bytes() const;
   void end_run();
-  Run make_run(Batch rows, bool spilled) const;
+  Run make_run(const Schema& schema, Batch rows, bool spilled) const;
 
   const Table& table_;
-  const RowOrder order_;
   const SortBudget budget_;
-  Batch unsorted_;
-  size_t unsorted_bytes_ = 0;
+  NarrowRows unsorted_;
   size_t unspilled_bytes_ = 0;
-  std::vector<Run> runs_;
-  OrderedTasks<Run> sorting_;  // Last, so that its tasks end before what they use does.
+  std::vector<NarrowRun> runs_;
+  OrderedTasks<NarrowRun> sorting_;  // Last, so that its tasks end before what they use does.
 };
 
 }  // namespace zebra

@@ -4,13 +4,31 @@
 
 #include "format/base/checksum.h"
 #include "meta/layout.h"
-#include "writer/sort/packing_kernels.h"
 #include "zebra/error.h"
+
+// Buffers are written as they are: encoding them would cost more than the disk does. Where they
+// lie, and their checksums, stay in memory.
 
 namespace zebra {
 namespace {
 
-// Where the pieces lie, and their checksums, stay in memory.
+void pack(const Column& column, Buffer& out) {
+  out.push<uint64_t>(column.null_count);
+  for (const Buffer* buffer : {&column.validity, &column.offsets, &column.values}) {
+    out.push<uint64_t>(buffer->size());
+    out.append(buffer->data(), buffer->size());
+  }
+}
+
+Column unpack(ByteReader& in, size_t rows) {
+  Column column{.length = rows, .null_count = in.read<uint64_t>()};
+  for (Buffer* buffer : {&column.validity, &column.offsets, &column.values}) {
+    const Bytes bytes = in.take(in.read<uint64_t>());
+    if (!bytes.empty()) buffer->append(bytes.data(), bytes.size());
+  }
+  return column;
+}
+
 class SpillFiles {
  public:
   explicit SpillFiles(const Table& table) : table_(table) {}
@@ -34,9 +52,7 @@ class SpillFiles {
     while (const std::optional<Batch> batch = source()) {
       for (size_t group = 0; group < groups.size(); ++group) {
         packed.resize(0);
-        for (const size_t column : groups[group].columns) {
-          pack_column(type_of(column), batch->columns[column], packed);
-        }
+        for (const size_t column : groups[group].columns) pack(batch->columns[column], packed);
         files[group]->append(packed.bytes());
         pieces_.push_back({batch->num_rows, ends[group], packed.size(),
                            checksum(packed.bytes(), id_, ends[group])});
@@ -53,7 +69,7 @@ class SpillFiles {
       const Buffer packed = read_piece(spill_file(group, id_), pieces_.front());
       ByteReader in(packed.bytes());
       for (const size_t column : table_.definition.groups[group].columns) {
-        batch.columns[column] = unpack_column(type_of(column), batch.num_rows, in);
+        batch.columns[column] = unpack(in, batch.num_rows);
       }
     }
     return batch;
@@ -67,8 +83,6 @@ class SpillFiles {
     size_t size;
     uint64_t checksum;
   };
-
-  const Type& type_of(size_t column) const { return table_.definition.schema.fields[column].type; }
 
   Buffer read_piece(const std::string& name, const Piece& piece) const {
     Buffer packed(piece.size);
