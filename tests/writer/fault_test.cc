@@ -133,6 +133,28 @@ struct Superseded : MemoryTable {
 
 TEST(Faults, ALoserMakesTheWinnerDurable) { inject_everywhere<Superseded>(); }
 
+struct LateCommit : MemoryTable {
+  void run() { writer.close(); }
+
+  void recover() {
+    try {
+      committed = late.close() == CommitResult::Committed;
+    } catch (const TableClosed&) {
+      committed = false;
+    }
+  }
+
+  void check() const {
+    EXPECT_EQ(status().state, committed ? TableState::Open : TableState::Closed);
+  }
+
+  Writer writer{path, "k:int", "", options};
+  TableInserter late = writer.get_inserter("late");
+  bool committed = false;
+};
+
+TEST(Faults, WhatALateCommitIsToldOfACloseHolds) { inject_everywhere<LateCommit>(); }
+
 struct OneShotWrite : MemoryTable {
   void load(int first) {
     options.memory_budget = 16 << 10;
