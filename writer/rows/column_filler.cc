@@ -142,7 +142,9 @@ void ColumnFiller::put_text(Column& column, size_t row, const Value& value) cons
   if (value.kind() != Value::Kind::Text) return put_null(column, row, value);
   const std::string_view text = value.text();
   if (text.size() > kMaxColumnText - column.values.size()) refuse(value, ": it is too long");
-  const bool is_ascii = copy_text(text, column.values.extend(text.size()));
+  uint8_t* to = column.values.extend(text.size());
+  __builtin_prefetch(to + Buffer::kSlack, 1);
+  const bool is_ascii = copy_text(text, to);
   if (!is_ascii && field_->type.id == TypeId::String && valid_utf8_prefix(text) != text.size()) {
     refuse(value, ": it is not UTF-8");
   }

@@ -38,7 +38,9 @@ class ColumnFiller {
  private:
   // Whatever the width, the rest spills into later rows or the buffer's slack.
   void put_integer(Column& column, size_t row, Int128 value) const {
-    store(column.values.data() + row * width_, value);
+    uint8_t* at = column.values.data() + row * width_;
+    __builtin_prefetch(at + Buffer::kSlack, 1);  // The hardware cannot follow so many columns.
+    store(at, value);
   }
 
   void put_null(Column& column, size_t row, const Value& value) const;
