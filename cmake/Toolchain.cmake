@@ -31,7 +31,7 @@ set(ZEBRA_KERNEL_OPTIONS -O3)
 
 if(ZEBRA_SANITIZE)
   set(ZEBRA_KERNEL_OPTIONS "")
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1")
   add_compile_options(-fsanitize=${ZEBRA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ZEBRA_SANITIZE})
 endif()

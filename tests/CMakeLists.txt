@@ -12,6 +12,7 @@ foreach(folder format meta reader writer)
   if(sources)
     add_executable(${folder}_test ${sources})
     target_link_libraries(${folder}_test PRIVATE test_support GTest::gtest_main)
+    target_compile_options(${folder}_test PRIVATE -Og)  # They take longer to optimise than to run.
     gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
