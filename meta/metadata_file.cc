@@ -59,7 +59,7 @@ std::vector<uint8_t> MetadataFile::read(uint64_t offset, uint64_t size) const {
 }
 
 std::vector<uint8_t> MetadataFile::head() const {
-  std::vector<uint8_t> bytes = read(sizeof(Frame), frame_.head.size);
+  std::vector<uint8_t> bytes = read(sizeof(MetaFrame), frame_.head.size);
   frame_.check_head(bytes);
   return bytes;
 }

@@ -34,7 +34,7 @@ class MetadataFile {
   std::string shown_;
   std::unique_ptr<ReadableFile> file_;
   std::vector<uint8_t> start_;  // One read takes in all of most files.
-  Frame frame_;
+  MetaFrame frame_;
 };
 
 }  // namespace zebra

@@ -12,9 +12,9 @@ namespace {
 bool holds_own_files(const TableFolder& folder, const Inventory& inventory) {
   return std::ranges::any_of(inventory.files, [&](const Inventory::File& file) {
     if (file.role != FileRole::State) return file.role != FileRole::Foreign;
-    std::array<uint8_t, sizeof Frame::magic> start{};
+    std::array<uint8_t, sizeof MetaFrame::magic> start{};
     folder.open_recorded(file.name)->read(0, start);
-    return std::ranges::equal(start, Frame().magic);
+    return std::ranges::equal(start, MetaFrame().magic);
   });
 }
 

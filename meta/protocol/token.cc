@@ -24,7 +24,7 @@ Record decode_token(std::string_view token, const RandomId& audience, const Tabl
   try {
     std::vector<uint8_t> bytes;
     boost::algorithm::unhex(token.begin(), token.end(), std::back_inserter(bytes));
-    const Frame frame = decode_frame(kFrameName, bytes, bytes.size());
+    const MetaFrame frame = decode_frame(kFrameName, bytes, bytes.size());
     if (frame.label.table != audience) {
       throw InvalidArgument("the token was not prepared for this write of " + table.folder.shown());
     }

@@ -10,12 +10,12 @@
 namespace zebra {
 namespace {
 
-uint64_t frame_checksum(const Frame& frame, std::string_view name) {
-  const Bytes covered(reinterpret_cast<const uint8_t*>(&frame), offsetof(Frame, checksum));
+uint64_t frame_checksum(const MetaFrame& frame, std::string_view name) {
+  const Bytes covered(reinterpret_cast<const uint8_t*>(&frame), offsetof(MetaFrame, checksum));
   return checksum(covered, frame.label.id, checksum(as_bytes(name), {}, 0));
 }
 
-void check_section(const Frame::Section& section, Bytes bytes, const RandomId& id,
+void check_section(const MetaFrame::Section& section, Bytes bytes, const RandomId& id,
                    uint64_t offset) {
   require(bytes.size() == section.size, "it is cut short");
   require(checksum(bytes, id, offset) == section.checksum, "its checksum does not match");
@@ -23,13 +23,17 @@ void check_section(const Frame::Section& section, Bytes bytes, const RandomId& i
 
 }  // namespace
 
-void Frame::check_head(Bytes bytes) const { check_section(head, bytes, label.id, sizeof(Frame)); }
+void MetaFrame::check_head(Bytes bytes) const {
+  check_section(head, bytes, label.id, sizeof(MetaFrame));
+}
 
-void Frame::check_tail(Bytes bytes) const { check_section(tail, bytes, label.id, tail_offset()); }
+void MetaFrame::check_tail(Bytes bytes) const {
+  check_section(tail, bytes, label.id, tail_offset());
+}
 
 std::vector<uint8_t> encode_frame(std::string_view name, const FrameLabel& label, Bytes head,
                                   Bytes tail) {
-  Frame frame{.label = label};
+  MetaFrame frame{.label = label};
   frame.head = {head.size(), checksum(head, label.id, sizeof frame)};
   frame.tail = {tail.size(), checksum(tail, label.id, frame.tail_offset())};
   frame.checksum = frame_checksum(frame, name);
@@ -40,10 +44,10 @@ std::vector<uint8_t> encode_frame(std::string_view name, const FrameLabel& label
   return bytes;
 }
 
-Frame decode_frame(std::string_view name, Bytes start, uint64_t file_size) {
-  require(start.size() >= sizeof(Frame), "it is cut short");
-  const auto frame = load<Frame>(start.data());
-  require(frame.magic == Frame().magic, "it does not start as Zebra's metadata does");
+MetaFrame decode_frame(std::string_view name, Bytes start, uint64_t file_size) {
+  require(start.size() >= sizeof(MetaFrame), "it is cut short");
+  const auto frame = load<MetaFrame>(start.data());
+  require(frame.magic == MetaFrame().magic, "it does not start as Zebra's metadata does");
   require(frame.checksum == frame_checksum(frame, name), "the checksum of its header is wrong");
   if (frame.version != kTableFormatVersion) {
     throw UnsupportedFormat(fmt::format("it has format version {}, and this Zebra reads version {}",

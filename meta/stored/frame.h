@@ -7,7 +7,7 @@
 #include "format/base/bytes.h"
 #include "format/base/random_id.h"
 
-// Every metadata file, and every token, is a Frame followed by a head and a tail.
+// Every metadata file, and every token, is a MetaFrame followed by a head and a tail.
 
 namespace zebra {
 
@@ -24,7 +24,7 @@ struct FrameLabel {
 };
 
 // As it is stored. This layout holds for all versions, so that damage is never taken for novelty.
-struct Frame {
+struct MetaFrame {
   struct Section {
     uint64_t size = 0;
     uint64_t checksum = 0;
@@ -37,20 +37,20 @@ struct Frame {
   Section tail;
   uint64_t checksum = 0;  // Of all the above, and of the file's name in its table.
 
-  uint64_t tail_offset() const { return sizeof(Frame) + head.size; }
+  uint64_t tail_offset() const { return sizeof(MetaFrame) + head.size; }
 
   // Each throws Corruption unless `bytes` are that section.
   void check_head(Bytes bytes) const;
   void check_tail(Bytes bytes) const;
 };
-static_assert(sizeof(Frame) == 88);
+static_assert(sizeof(MetaFrame) == 88);
 
 std::vector<uint8_t> encode_frame(std::string_view name, const FrameLabel& label, Bytes head,
                                   Bytes tail = {});
 
 // Reads the frame at the start of a file of `file_size` bytes. Throws Corruption or
 // UnsupportedFormat.
-Frame decode_frame(std::string_view name, Bytes start, uint64_t file_size);
+MetaFrame decode_frame(std::string_view name, Bytes start, uint64_t file_size);
 
 // A hash of `bytes` that differs from table to table.
 RandomId fingerprint(Bytes bytes, const RandomId& table = {});

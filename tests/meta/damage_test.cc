@@ -50,7 +50,7 @@ TEST_F(Damage, AnyFlipOrCutOfTheManifestOrAMetaBlockNamesTheFile) {
 
 TEST_F(Damage, AWrongManifestWithRightChecksumsThrowsOnlyZebrasErrors) {
   const Data sound = bytes_of(manifest);
-  const Frame frame = decode_frame("state/2", sound, sound.size());
+  const MetaFrame frame = decode_frame("state/2", sound, sound.size());
   size_t refused = 0;
   for (size_t at = sizeof frame; at < sound.size(); ++at) {
     for (const uint8_t change : {0x01, 0x04, 0xFF}) {
@@ -85,10 +85,10 @@ TEST_F(Damage, ALostManifestReadsAsNotClosedAndCanBeMadeAgain) {
 
 TEST_F(Damage, ALaterFormatVersionIsRefusedAsSuch) {
   Data bytes = bytes_of(manifest);
-  auto frame = load<Frame>(bytes.data());
+  auto frame = load<MetaFrame>(bytes.data());
   frame.version = 2;
   store(bytes.data(), frame);
-  frame.checksum = checksum(Bytes(bytes).first(offsetof(Frame, checksum)), frame.label.id,
+  frame.checksum = checksum(Bytes(bytes).first(offsetof(MetaFrame, checksum)), frame.label.id,
                             checksum(as_bytes("state/2"), {}, 0));
   store(bytes.data(), frame);
   storage->overwrite(manifest, bytes);
