@@ -15,9 +15,10 @@ ColumnNames::ColumnNames(const Schema& schema) : schema_(schema) {
   for (size_t i = 0; i < schema.fields.size(); ++i) positions_.emplace(schema.fields[i].name, i);
 }
 
-size_t ColumnNames::resolve(const Lexer& lexer, const Token& name) const {
+size_t ColumnNames::resolve(const Lexer& lexer, const Token& name, std::string_view advice) const {
   const auto found = positions_.find(name.text);
-  if (found == positions_.end()) lexer.fail(name, unknown_column_message(schema_, name.text));
+  if (found == positions_.end())
+    lexer.fail(name, unknown_column_message(schema_, name.text).append(advice));
   return found->second;
 }
 

@@ -19,8 +19,9 @@ class ColumnNames {
   // `schema` must outlive this.
   explicit ColumnNames(const Schema& schema);
 
-  // The position of the column that `name` names. Fails at that token if there is none.
-  size_t resolve(const Lexer& lexer, const Token& name) const;
+  // The position of the column that `name` names. Fails at that token if there is none, with
+  // `advice` at the end of the message.
+  size_t resolve(const Lexer& lexer, const Token& name, std::string_view advice = "") const;
 
  private:
   const Schema& schema_;

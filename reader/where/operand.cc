@@ -76,7 +76,8 @@ Operand truth_literal(bool truth, Token at) {
   return {Kind::Bool, std::move(at)};
 }
 
-Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names) {
+Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names,
+                      std::string_view advice) {
   if (!lexer.peek().is_name()) {
     Operand literal = parse_plain_literal(lexer);
     return lexer.accept("::") ? cast(lexer, literal.token, lexer.next()) : literal;
@@ -96,7 +97,7 @@ Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& nam
       std::ranges::any_of(kLiteralTypes, [&](const auto& type) { return word.is(type.name); })) {
     return cast(lexer, lexer.next(), word);
   }
-  const size_t column = names.resolve(lexer, word);
+  const size_t column = names.resolve(lexer, word, advice);
   return {Kind::Column, word, column, &schema.fields[column].type};
 }
 

@@ -49,6 +49,8 @@ struct Operand {
 
 Operand truth_literal(bool truth, Token at);
 
-Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names);
+// `advice` ends the message for an unknown name.
+Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names,
+                      std::string_view advice);
 
 }  // namespace zebra

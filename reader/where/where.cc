@@ -78,10 +78,13 @@ class Parser {
     return all ? all_of(std::move(terms)) : any_of(std::move(terms));
   }
 
-  Operand operand() { return parse_operand(lexer_, schema_, names_); }
+  Operand operand(std::string_view advice = "") {
+    return parse_operand(lexer_, schema_, names_, advice);
+  }
 
   Condition compare_to(const Operand& left, Relation relation, bool negated) {
-    return compare(lexer_, left, negated ? !relation : relation, operand());
+    const Operand right = operand(" (a value goes in single quotes)");
+    return compare(lexer_, left, negated ? !relation : relation, right);
   }
 
   Condition test(const Operand& subject, bool negated) {

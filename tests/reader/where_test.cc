@@ -77,6 +77,7 @@ TEST(Where, TakesLongListsAndBoundsDepth) {
 TEST(Where, RefusesWithTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"dat = 1", "column 1: unknown column 'dat'; did you mean 'date'?"},
+      {"s = \"Ada\"", "unknown column 'Ada' (a value goes in single quotes)"},
       {"i =", "expected a column or a value, found the end"},
       {"i", "expected a comparison"},
       {"i = 1 n = 2", "expected AND, OR or the end"},
