@@ -65,6 +65,7 @@ def test_names_are_made_distinct(zebra):
 def test_a_first_row_of_data_is_not_lost_to_the_header(zebra):
     assert zebra.load("1,Ada\n2,Bob\n")[0] == {"column1": 1, "column2": "Ada"}
     assert "--header" in zebra.notes
+    assert len(zebra.load("1,NA\n2,5\n")) == 2
     assert zebra.load("1,Ada\n2,Bob\n", "--header") == [{"1": 2, "Ada": "Bob"}]
     assert zebra.load("a,b\n", "--no-header") == [{"column1": "a", "column2": "b"}]
     assert zebra.load("land,2019,2020\nFiji,1,2\n") == [{"land": "Fiji", "2019": 1, "2020": 2}]
@@ -93,6 +94,7 @@ def test_a_quote_within_a_field_is_text(zebra):
         (b"a,b;c\n1,2;3\n", "give --delimiter"),
         (b'[\n {"a": 1}\n]\n', "is JSON"),
         (b"", "is empty"),
+        (b'"a\n\0",b\n1,2\n', "zero byte"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
     ],
 )

@@ -78,6 +78,13 @@ def test_the_value_that_makes_text_of_numbers_is_named(zebra):
     assert "note" not in zebra.notes
 
 
+def test_quotes_set_text_apart_from_nulls_unless_all_is_quoted(zebra):
+    text = '"a","b","c"\n"NA","",NA\n"x","3",1\n'
+    assert zebra.load(text, "--null", "NA")[0] == {"a": "NA", "b": "", "c": None}
+    text = '"a","b","c"\n"","","NA"\n"x","3","1"\n'
+    assert zebra.load(text, "--null", "NA")[0] == {"a": "", "b": None, "c": None}
+
+
 def test_later_rows_and_other_columns_settle_a_spelling(zebra):
     zebra.load(column(["01/02/2024"] * 100_000 + ["13/02/2024"]))
     assert zebra.rows("t", "--limit", 1) == [{"id": 1, "v": "2024-02-01"}]
@@ -123,7 +130,8 @@ def test_a_schema_matches_columns_by_name(zebra):
     schema = ("--schema", "b:string, a:int")
     assert zebra.load('a,b\n007,1\n"",""\n', *schema) == [{"b": "1", "a": 7}, {"b": "", "a": None}]
     assert zebra.load("x,1\n", *schema) == [{"b": "x", "a": 1}]
-    assert zebra.load("", *schema) == []
+    assert "is empty" in zebra.fail(1, "import", "-", "u", *schema)
+    assert zebra.load("", *schema, "--no-header") == []
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,11 @@ CsvFiles::CsvFiles(const std::vector<std::string>& paths, CsvOptions options,
   files_.reserve(paths.size());
   for (const std::string& path : paths)
     files_.emplace_back(path, options_, schema ? &*schema : nullptr);
+  // It is also what a pipe gives when the program before it fails.
+  if (std::ranges::all_of(files_, &CsvFile::empty) && !(schema && options_.header == false)) {
+    throw BadData(fmt::format("{} is empty; if it is meant to be, give {}--no-header",
+                              files_[0].name(), schema ? "" : "--schema and "));
+  }
   if (schema) {
     follow_schema(*schema);
   } else {
@@ -79,10 +84,6 @@ void CsvFiles::follow_schema(const Schema& schema) {
 
 void CsvFiles::guess_types() {
   const auto first = std::ranges::find_if_not(files_, &CsvFile::empty);
-  if (first == files_.end()) {
-    throw BadData(
-        fmt::format("{} is empty; for a table without rows, give --schema", files_[0].name()));
-  }
   const std::vector<std::string>& names = first->layout().names;
   for (const std::string& name : names) plan_.schema.fields.push_back({.name = name});
   surveys_.resize(names.size());

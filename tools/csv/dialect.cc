@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "zebra/text.h"
 
@@ -36,6 +37,12 @@ char* unquote(std::string_view field, char* out) {
     *out++ = field[i];
   }
   return nullptr;
+}
+
+bool is_null_word(std::string_view field) {
+  static constexpr auto kWords = std::to_array<std::string_view>(
+      {"NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "?"});
+  return std::ranges::count(kWords, field) != 0;
 }
 
 bool looks_like_data(std::string_view field) {

@@ -61,6 +61,9 @@ std::string_view trimmed(std::string_view text);
 // null if text follows the closing quote.
 char* unquote(std::string_view field, char* out);
 
+// Whether some programs write this for no value, as R does NA.
+bool is_null_word(std::string_view field);
+
 // Whether a field is a number, date, time or bool, and so unlikely to be a name.
 bool looks_like_data(std::string_view field);
 

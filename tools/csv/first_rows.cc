@@ -31,11 +31,14 @@ void add_field(std::string_view field, const Dialect& dialect, FirstRow& row) {
 bool has_name_over_data(std::span<const FirstRow> rows) {
   const std::vector<std::string>& names = rows[0].fields;
   for (size_t column = 0; column < names.size(); ++column) {
-    if (names[column].empty() || looks_like_data(names[column])) continue;
+    if (names[column].empty() || is_null_word(names[column]) || looks_like_data(names[column]))
+      continue;
     size_t data = 0;
     size_t filled = 0;
     for (const FirstRow& row : rows.subspan(1)) {
-      if (row.fields.size() != names.size() || row.fields[column].empty()) continue;
+      if (row.fields.size() != names.size() || row.fields[column].empty() ||
+          is_null_word(row.fields[column]))
+        continue;
       ++filled;
       if (looks_like_data(row.fields[column])) ++data;
     }
@@ -92,12 +95,14 @@ std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dial
   return rows;
 }
 
+bool all_quoted(std::span<const FirstRow> rows) {
+  return std::ranges::all_of(rows,
+                             [](const FirstRow& row) { return row.quoted == row.fields.size(); });
+}
+
 bool looks_like_header(std::span<const FirstRow> rows) {
   const FirstRow& first = rows[0];
-  const bool all_quoted = rows.size() > 1 && std::ranges::all_of(rows, [](const FirstRow& row) {
-                            return row.quoted == row.fields.size();
-                          });
-  const bool has_data = all_quoted && first.fields.size() > 1
+  const bool has_data = rows.size() > 1 && first.fields.size() > 1 && all_quoted(rows)
                             ? std::ranges::any_of(first.fields, looks_like_data)
                             : first.data != 0;
   return !has_data || has_name_over_data(rows) || numbers_are_names(first);

@@ -25,6 +25,8 @@ struct FirstRow {
 // Up to a hundred rows that are whole and not blank. `text` lies in a Buffer.
 std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dialect);
 
+bool all_quoted(std::span<const FirstRow> rows);
+
 // Whether the first row names the columns of the others, as far as they show. If every field is in
 // quotes, those do not mark names.
 bool looks_like_header(std::span<const FirstRow> rows);

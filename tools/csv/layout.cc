@@ -136,16 +136,21 @@ void name_columns(const FirstRow& first, Layout& layout) {
   }
 }
 
+bool holds_names_of(const FirstRow& row, const Schema& schema) {
+  const std::unordered_set<std::string> names(row.fields.begin(), row.fields.end());
+  return std::ranges::all_of(schema.fields,
+                             [&](const Field& field) { return names.contains(field.name); });
+}
+
 // `above` is what precedes the text that was read.
 Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
                const CsvOptions& options, const Schema* schema) {
   const FirstRow& first = reading.table()[0];
   Layout layout{.dialect = reading.dialect};
-  const bool names_all =
-      schema != nullptr && std::ranges::equal(first.fields, schema->fields, {}, {}, &Field::name);
-  layout.has_header = options.header.value_or(names_all || looks_like_header(reading.table()));
+  const bool is_known = options.header || (schema != nullptr && holds_names_of(first, *schema));
+  layout.has_header = options.header.value_or(is_known || looks_like_header(reading.table()));
   layout.dialect.quotes_all =
-      first.quoted == first.fields.size() && !std::ranges::all_of(first.fields, name_needs_quotes);
+      all_quoted(reading.table()) && !std::ranges::all_of(first.fields, name_needs_quotes);
   layout.data_start = above + (layout.has_header ? first.end : first.start);
   layout.lines_above = count_line_ends(whole.substr(0, layout.data_start));
   const size_t line = count_line_ends(whole.substr(0, above + first.start)) + 1;
@@ -153,7 +158,11 @@ Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
     layout.notes.push_back(
         fmt::format("what stands above line {} is taken for a title; --skip 0 keeps it", line));
   }
-  if (!layout.has_header && !options.header) {
+  if (layout.has_header && !is_known && first.data != 0) {
+    layout.notes.push_back(
+        fmt::format("line {} is taken for names; if it holds data, give --no-header", line));
+  }
+  if (!layout.has_header && !is_known) {
     layout.notes.push_back(
         fmt::format("line {} is taken for data; if it holds names, give --header", line));
   }
@@ -166,6 +175,9 @@ void check_header(const Layout& layout, std::string_view top, const std::string&
   if (valid != top.size()) {
     throw BadData(fmt::format("{}, line {}: {}", name, count_line_ends(top.substr(0, valid)) + 1,
                               not_utf8(top[valid])));
+  }
+  if (top.find('\0') != std::string_view::npos) {
+    throw BadData(fmt::format("{} has a zero byte in its header", name));
   }
   if (layout.names.size() > kMostColumns) {
     throw BadData(fmt::format("{} has more than {} columns", name, kMostColumns));

@@ -9,9 +9,6 @@ namespace {
 
 using enum Spelling;
 
-constexpr auto kNullWords = std::to_array<std::string_view>(
-    {"NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-", "?"});
-
 bool has_decimals(const Type& type) {
   return type.id == TypeId::Double || type.id == TypeId::Decimal;
 }
@@ -125,7 +122,7 @@ void ColumnSurvey::add_respelled(std::string_view text) {
     if (both && plain[0] != plain[1] && two_way_value_.empty()) two_way_value_ = text;
   }
   has_comma_ |= text.find(',') != std::string_view::npos;
-  if (std::ranges::count(kNullWords, text) == 0) {
+  if (!is_null_word(text)) {
     if (!without_null_words_.settled()) without_null_words_.add(text);
   } else if (null_word_.empty()) {
     null_word_ = text;

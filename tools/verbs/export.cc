@@ -14,13 +14,15 @@ namespace zebra::cli {
 namespace {
 
 constexpr size_t kBytesPerTask = size_t{256} << 10;
+constexpr size_t kBytesPerColumn = 192;  // A task pays a fixed price for each column.
 constexpr size_t kMostTasks = 64;
 constexpr const char* kRowId = "row_id";
 
 size_t rows_per_task(const Batch& batch) {
   size_t bytes = 0;
   for (const Column& column : batch.columns) bytes += column.values.size() + 4 * batch.num_rows;
-  return batch.num_rows * kBytesPerTask / bytes + 1;
+  return batch.num_rows * std::max(kBytesPerTask, kBytesPerColumn * batch.columns.size()) / bytes +
+         1;
 }
 
 Column row_ids(uint64_t first, size_t count) {
