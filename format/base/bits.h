@@ -56,6 +56,8 @@ void fill_bits(uint8_t* bits, size_t first, size_t count, bool value);
 // A bitmap of `count` bits that all equal `value`.
 Buffer make_bits(size_t count, bool value);
 
+inline Buffer zeroed_buffer(size_t size) { return make_bits(8 * size, false); }
+
 // Sets each of the first `count` bits to `operation(it, the other's)`, a word at a time. Changes no
 // other bit.
 template <typename Operation>

@@ -33,6 +33,12 @@ inline uint64_t first_bytes_mask(size_t count) {
   return ((uint64_t{1} << (8 * count & 63)) - 1) | -static_cast<uint64_t>(count >= 8);
 }
 
+// For a loop that fills a buffer from front to back. It doubles the rate at which lines arrive from
+// the last-level cache. The address need not be valid.
+inline void prefetch_output(const void* next) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(next) + 2048), 1);
+}
+
 constexpr size_t ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }
 
 // Damage whose message does not say where. Whoever knows the file and the place adds them.

@@ -21,7 +21,6 @@ constexpr size_t kUnitsPerSlab = 1024;
 constexpr size_t kSlabSize = kUnit * kUnitsPerSlab;
 constexpr size_t kMaxIdleSlabs = 8;
 constexpr size_t kMaxSlabsSearched = 16;
-constexpr std::align_val_t kAlignment{64};
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr size_t kSmallestPooled = SIZE_MAX;  // Sanitizers only see the bounds of heap blocks.
@@ -141,7 +140,7 @@ class SlabPool {
 }  // namespace
 
 std::span<uint8_t> pool_allocate(size_t size) {
-  if (size < kSmallestPooled) return {static_cast<uint8_t*>(operator new(size, kAlignment)), size};
+  if (size < kSmallestPooled) return {static_cast<uint8_t*>(operator new(size)), size};
   if (size <= kSlabSize) {
     const size_t units = ceil_div(size, kUnit);
     return {SlabPool::instance().allocate(units), units * kUnit};
@@ -152,7 +151,7 @@ std::span<uint8_t> pool_allocate(size_t size) {
 
 void pool_free(std::span<uint8_t> block) {
   if (block.size() < kSmallestPooled) {
-    operator delete(block.data(), kAlignment);
+    operator delete(block.data());
   } else if (block.size() <= kSlabSize) {
     SlabPool::instance().free(block.data(), block.size() / kUnit);
   } else {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "format/column/gather_kernels.h"
 #include "format/lanes/lane_kernels.h"
 #include "zebra/batch.h"
 #include "zebra/schema.h"
@@ -22,7 +23,7 @@ class Gatherer {
   // `source` must outlive the gatherer.
   Gatherer(const Type& type, const Column& source);
 
-  // These throw Malformed for a row that the source does not have.
+  // A row that the source does not have gives some other value, or Malformed.
   void append(const uint32_t* rows, size_t count, Column& out) const;
 
   // For text: appends the bytes alone, and writes the offset at which each value ends. `ends` may
@@ -30,14 +31,12 @@ class Gatherer {
   void append_text(const uint32_t* rows, size_t count, Buffer& out, uint32_t* ends) const;
 
  private:
-  void require_rows(const uint32_t* rows, size_t count) const;
+  PaddedValues padded() const;
 
   const Column& source_;
   bool has_offsets_;
   Extremes<uint32_t> lengths_;
-
-  // For short text of different lengths: each value padded to a block, and its length.
-  Buffer blocks_;
+  Buffer blocks_;  // These two are unused if a value is longer than a block.
   Buffer block_lengths_;
 };
 

@@ -1,7 +1,5 @@
 #include "format/column/gather_kernels.h"
 
-#include <cstring>
-
 #include "format/base/bytes.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,16 +13,11 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <size_t kBlock>
-HWY_INLINE void copy_block(const uint8_t* from, uint8_t* to) {
-  constexpr hn::CappedTag<uint8_t, kBlock> kTag;
-  if constexpr (hn::MaxLanes(kTag) > 16) {
-    for (size_t i = 0; i < kBlock; i += hn::Lanes(kTag))
-      hn::StoreU(hn::LoadU(kTag, from + i), kTag, to + i);
-  } else {
-    std::memcpy(to, from, kBlock);
-  }
-}
+// Not `std::array`, which the compiler would keep on the stack.
+template <size_t kSize>
+struct BlockOf {
+  using Type [[gnu::vector_size(kSize), gnu::aligned(1), gnu::may_alias]] = uint8_t;
+};
 
 template <typename Function>
 HWY_INLINE auto with_block(size_t size, Function function) {
@@ -44,45 +37,84 @@ HWY_INLINE auto with_block(size_t size, Function function) {
   }
 }
 
-void copy_equal(const uint8_t* values, [[maybe_unused]] size_t size, size_t width,
-                const uint32_t* rows, size_t count, uint8_t* to) {
+// Values go eight at a time, all loaded before any is stored: where speculation is restricted, as
+// in many clouds, a load waits until the addresses of all earlier stores are known.
+constexpr size_t kGroup = 8;
+
+template <size_t kBlock>
+void copy_equal_blocks(const PaddedValues values, const uint32_t* codes, size_t count,
+                       uint8_t* to) {
+  using Block = typename BlockOf<kBlock>::Type;
+  const auto* blocks = reinterpret_cast<const Block*>(values.blocks);
+  const size_t length = values.lengths[0];
+  size_t first = 0;
+  for (; first + kGroup <= count; first += kGroup) {
+    prefetch_output(to);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kGroup; ++i, to += length) {
+      *reinterpret_cast<Block*>(to) = blocks[codes[first + i] & values.code_mask];
+    }
+  }
+  for (; first < count; ++first, to += length) {
+    *reinterpret_cast<Block*>(to) = blocks[codes[first] & values.code_mask];
+  }
+}
+
+void copy_equal(const PaddedValues& values, const uint32_t* codes, size_t count, uint8_t* to) {
 #if HWY_TARGET != HWY_SCALAR
-  if (width == 1 && size <= 16) {
-    const hn::Full128<uint8_t> bytes;
+  if (values.lengths[0] == 1 && values.code_mask < 16) {
     const hn::CappedTag<int32_t, 16> words;
-    const hn::Rebind<uint8_t, decltype(words)> narrow;
-    const auto table = hn::LoadU(bytes, values);
+    const hn::Rebind<uint8_t, decltype(words)> bytes;
+    const auto table = hn::LoadU(hn::Full128<uint8_t>(), values.blocks);
+    const auto mask = hn::Set(words, static_cast<int32_t>(values.code_mask));
     for (size_t i = 0; i < count; i += hn::Lanes(words)) {
       const auto keys =
-          hn::DemoteTo(narrow, hn::LoadU(words, reinterpret_cast<const int32_t*>(rows + i)));
-      hn::StoreU(hn::TableLookupBytes(table, keys), narrow, to + i);
+          hn::And(hn::LoadU(words, reinterpret_cast<const int32_t*>(codes + i)), mask);
+      hn::StoreU(hn::TableLookupBytes(table, hn::DemoteTo(bytes, keys)), bytes, to + i);
     }
     return;
   }
 #endif
-  with_block(block_size_for(width), [=]<size_t kBlock>() HWY_ATTR {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; ++i) copy_block<kBlock>(values + rows[i] * width, to + i * width);
+  with_block(values.block_size, [&]<size_t kBlock>() HWY_ATTR {
+    copy_equal_blocks<kBlock>(values, codes, count, to);
   });
 }
 
-size_t copy_padded(const uint8_t* blocks, const uint8_t* lengths, size_t block_size,
-                   const uint32_t* rows, size_t count, uint8_t* to, size_t at, uint32_t* ends) {
-  return with_block(block_size, [=]<size_t kBlock>() HWY_ATTR {
-    size_t end = at;
+template <size_t kBlock, size_t kCount>
+HWY_INLINE uint32_t copy_group(const PaddedValues& values, const uint32_t* codes, uint8_t* to,
+                               uint32_t at, uint32_t* ends) {
+  using Block = typename BlockOf<kBlock>::Type;
+  Block blocks[kCount];
+  uint32_t starts[kCount + 1] = {at};
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; ++i) {
-      const size_t row = rows[i];
-      const size_t length = lengths[row];
-      copy_block<kBlock>(blocks + row * kBlock, to + end);
-      end += length;
-      ends[i] = static_cast<uint32_t>(end);
+  for (size_t i = 0; i < kCount; ++i) {
+    const size_t code = codes[i] & values.code_mask;
+    blocks[i] = reinterpret_cast<const Block*>(values.blocks)[code];
+    ends[i] = starts[i + 1] = starts[i] + values.lengths[code];
+  }
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kCount; ++i) *reinterpret_cast<Block*>(to + starts[i]) = blocks[i];
+  return starts[kCount];
+}
+
+size_t copy_unequal(const PaddedValues& padded, const uint32_t* codes, size_t count, uint8_t* to,
+                    size_t at, uint32_t* ends) {
+  return with_block(padded.block_size, [=, values = padded]<size_t kBlock>() HWY_ATTR {
+    constexpr size_t kCount = kBlock > HWY_MAX(HWY_MAX_BYTES, 16) ? 1 : kGroup;
+    auto end = static_cast<uint32_t>(at);
+    size_t first = 0;
+    for (; first + kCount <= count; first += kCount) {
+      prefetch_output(to + end);
+      if (kBlock > 16) prefetch_output(to + end + 64);
+      end = copy_group<kBlock, kCount>(values, codes + first, to, end, ends + first);
     }
+    for (; first < count; ++first)
+      end = copy_group<kBlock, 1>(values, codes + first, to, end, ends + first);
     return end;
   });
 }
 
-constexpr GatherKernels kKernels = {.copy_equal = copy_equal, .copy_padded = copy_padded};
+constexpr GatherKernels kKernels = {.copy_equal = copy_equal, .copy_unequal = copy_unequal};
 
 const GatherKernels* gather_table() { return &kKernels; }
 

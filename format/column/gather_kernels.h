@@ -17,16 +17,24 @@ constexpr size_t block_size_for(size_t length) {
                         : kLargestBlock;
 }
 
+// Values that are each padded to a block. Their number is padded to a power of two, so that a code
+// from a forged file is masked, which is free, and need not be checked.
+struct PaddedValues {
+  const uint8_t* blocks;
+  const uint8_t* lengths;
+  size_t block_size;
+  uint32_t code_mask;
+};
+
 // Inputs and outputs have the slack of a Buffer.
 struct GatherKernels {
-  // From `size` values of `width` bytes, at most kLargestBlock, that lie end to end.
-  void (*copy_equal)(const uint8_t* values, size_t size, size_t width, const uint32_t* rows,
-                     size_t count, uint8_t* to);
+  // For values that all have one length.
+  void (*copy_equal)(const PaddedValues& values, const uint32_t* codes, size_t count, uint8_t* to);
 
-  // From values that each fill a block, to `to + at`. Writes the offset at which each ends, and
-  // returns the last. `ends` may be `rows`.
-  size_t (*copy_padded)(const uint8_t* blocks, const uint8_t* lengths, size_t block_size,
-                        const uint32_t* rows, size_t count, uint8_t* to, size_t at, uint32_t* ends);
+  // Copies to `to + at`, writes the offset at which each value ends, and returns the last. `ends`
+  // may be `codes`.
+  size_t (*copy_unequal)(const PaddedValues& values, const uint32_t* codes, size_t count,
+                         uint8_t* to, size_t at, uint32_t* ends);
 };
 
 const GatherKernels& gather_kernels();

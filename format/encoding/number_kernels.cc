@@ -6,6 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "format/base/bytes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "format/encoding/number_kernels.cc"
 #include <hwy/foreach_target.h>
@@ -99,7 +101,9 @@ void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
   const auto base = hn::Set(tag, static_cast<uint64_t>(frame.base));
   const auto step = hn::Set(halves, static_cast<uint32_t>(frame.step));
   auto* words = reinterpret_cast<uint64_t*>(out);
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    prefetch_output(words + kWords * i);
     const auto offsets = hn::BitCast(halves, hn::PromoteTo(tag, hn::LoadU(narrow, low + i)));
     const auto ranks = hn::Add(base, hn::MulEven(offsets, step));
     if constexpr (kWords == 1) {

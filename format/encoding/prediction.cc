@@ -61,20 +61,19 @@ void Prediction::write(Buffer& out) const {
 }
 
 void Prediction::guess(const SourceCodes& source_codes, size_t count, uint32_t* out) const {
+  if (kind_ == Kind::Same) {
+    if (out != source_codes[0]) std::copy_n(source_codes[0], count, out);
+    return;
+  }
   find_keys(source_codes, count, out);
-  if (kind_ == Kind::Same) return;
-  const LaneKernels& kernels = lane_kernels();
-  require(kernels.count_outside(out, count, 0, static_cast<uint32_t>(table_size() - 1)) == 0,
-          "a key is not in its table of guesses");
-  kernels.look_up(table_.as<uint32_t>(), table_size(), out, count, out);
+  lane_kernels().look_up(table_.as<uint32_t>(), table_size(), out, count, out);
 }
 
+// Only a forged file has a key beyond the table, and it gets the last.
 void Prediction::find_keys(const SourceCodes& source_codes, size_t count, uint32_t* keys) const {
-  if (kind_ == Kind::PairTable) {
-    lane_kernels().multiply_add(source_codes[0], stride_, source_codes[1], count, keys);
-  } else {
-    std::memmove(keys, source_codes[0], count * sizeof *keys);
-  }
+  const bool is_pair = kind_ == Kind::PairTable;
+  lane_kernels().make_keys(source_codes[0], is_pair ? stride_ : 0, source_codes[is_pair ? 1 : 0],
+                           static_cast<uint32_t>(table_size() - 1), count, keys);
 }
 
 }  // namespace zebra

@@ -41,7 +41,7 @@ class Prediction {
   // Positions among the columns of the file. None if nothing is predicted.
   std::span<const uint32_t> sources() const { return sources_; }
 
-  // `out` may be the first source. Throws Malformed for a key outside the table.
+  // `out` may be the first source.
   void guess(const SourceCodes& source_codes, size_t count, uint32_t* out) const;
 
  private:

@@ -7,6 +7,7 @@ namespace zebra {
 namespace {
 
 constexpr size_t kLeastBytesWorthACodec = 256;
+constexpr size_t kLeastBitsWorthACodec = 2;  // For each value.
 constexpr int kChunksBetweenFailedTrials = 3;
 
 }  // namespace
@@ -81,12 +82,17 @@ size_t ChunkWriter::encode_page(size_t page, Buffer& out) {
 Codec ChunkWriter::choose_codec() {
   if (codec_ != Codec::Auto) return codec_;
   if (coded_ != nullptr && memory_.codec_trials_to_skip-- > 0) return Codec::None;
+  const size_t middle = (num_pages() - 1) / 2;
   Buffer page;
-  encode_page((num_pages() - 1) / 2, page);
-  Buffer compressed;
-  if (page.size() >= kLeastBytesWorthACodec) compress(kAutomaticCodec, page.bytes(), compressed);
-  const bool pays = !compressed.empty() && static_cast<double>(compressed.size()) <=
-                                               kAutomaticShare * static_cast<double>(page.size());
+  encode_page(middle, page);
+  bool pays = page.size() >= kLeastBytesWorthACodec &&
+              8 * page.size() >= kLeastBitsWorthACodec * page_length(middle);
+  if (pays) {
+    Buffer compressed;
+    compress(kAutomaticCodec, page.bytes(), compressed);
+    pays = static_cast<double>(compressed.size()) <=
+           kAutomaticShare * static_cast<double>(page.size());
+  }
   memory_.codec_trials_to_skip = pays ? 0 : kChunksBetweenFailedTrials;
   return pays ? kAutomaticCodec : Codec::None;
 }

@@ -164,6 +164,17 @@ size_t select(const uint32_t* values, size_t count, const uint8_t* bits, uint32_
   return kept;
 }
 
+void count_up(uint32_t start, uint32_t step, size_t count, uint32_t* out) {
+  Register next = hn::Add(hn::Mul(hn::Iota(kTag, 0), splat(step)), splat(start));
+  for (size_t i = 0; i < count; i += kPackedColumns) {
+    prefetch_output(out + i);
+    for_each_register([&](size_t r) HWY_ATTR {
+      hn::StoreU(next, kTag, out + i + r * kLanes);
+      next = hn::Add(next, splat(kLanes * step));
+    });
+  }
+}
+
 void pack(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out) {
   if (width == 0) return;
   const Register mask = splat(low_bits(width));
@@ -195,6 +206,7 @@ void pack(const uint32_t* values, size_t count, uint32_t base, unsigned width, u
 
 void unpack(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out) {
   const Register mask = splat(low_bits(width));
+  if (width == 0) return count_up(base, 0, count, out);
   Row word;
   load_row(packed, word);
   int used = 0;
@@ -222,6 +234,7 @@ void add_to_each(uint32_t* values, size_t count, uint32_t amount) {
 }
 
 void add(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out) {
+#pragma GCC unroll 2
   for (size_t i = 0; i < count; i += kLanes) {
     hn::StoreU(hn::Add(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i)), kTag, out + i);
   }
@@ -233,11 +246,13 @@ void subtract(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out)
   }
 }
 
-void multiply_add(const uint32_t* a, uint32_t factor, const uint32_t* b, size_t count,
-                  uint32_t* out) {
+void make_keys(const uint32_t* a, uint32_t factor, const uint32_t* b, uint32_t max_key,
+               size_t count, uint32_t* out) {
+#pragma GCC unroll 2
   for (size_t i = 0; i < count; i += kLanes) {
-    const Register product = hn::Mul(hn::LoadU(kTag, a + i), splat(factor));
-    hn::StoreU(hn::Add(product, hn::LoadU(kTag, b + i)), kTag, out + i);
+    const Register key =
+        hn::Add(hn::Mul(hn::LoadU(kTag, a + i), splat(factor)), hn::LoadU(kTag, b + i));
+    hn::StoreU(hn::Min(key, splat(max_key)), kTag, out + i);
   }
 }
 
@@ -263,15 +278,17 @@ void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t*
   }
 }
 
-void count_up(uint32_t start, uint32_t step, size_t count, uint32_t* out) {
-  for (size_t i = 0; i < count; ++i, start += step) out[i] = start;
-}
-
 void look_up(const uint32_t* table, size_t size, const uint32_t* keys, size_t count,
              uint32_t* out) {
   if (size > kLanes) {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; ++i) out[i] = table[keys[i]];
+    // Two keys a load and two results a store, since those are what the loop waits for.
+    size_t i = 0;
+#pragma GCC unroll 4
+    for (; i + 2 <= count; i += 2) {
+      const auto pair = load<uint64_t>(keys + i);
+      store(out + i, table[static_cast<uint32_t>(pair)] | uint64_t{table[pair >> 32]} << 32);
+    }
+    if (i < count) out[i] = table[keys[i]];
     return;
   }
   uint32_t padded[kLanes] = {};
@@ -310,7 +327,7 @@ constexpr LaneKernels kKernels = {
     .add_to_each = add_to_each,
     .add = add,
     .subtract = subtract,
-    .multiply_add = multiply_add,
+    .make_keys = make_keys,
     .running_sums = running_sums,
     .count_up = count_up,
     .look_up = look_up,

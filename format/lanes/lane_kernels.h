@@ -46,8 +46,10 @@ struct LaneKernels {
   // `out` may be either input.
   void (*add)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);
   void (*subtract)(const uint32_t* a, const uint32_t* b, size_t count, uint32_t* out);
-  void (*multiply_add)(const uint32_t* a, uint32_t factor, const uint32_t* b, size_t count,
-                       uint32_t* out);
+
+  // out[i] = min(a[i] * factor + b[i], max_key). `out` may be either input.
+  void (*make_keys)(const uint32_t* a, uint32_t factor, const uint32_t* b, uint32_t max_key,
+                    size_t count, uint32_t* out);
 
   // out[i] = start + steps[0] + ... + steps[i]. `out` may be `steps`.
   void (*running_sums)(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out);

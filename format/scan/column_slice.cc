@@ -25,21 +25,21 @@ ColumnSlice::ColumnSlice(const OpenChunk& chunk, size_t first, size_t rows, Neig
 
 template <typename Visit>
 void ColumnSlice::for_each_page(const Selection& wanted, Visit visit) {
+  const auto rows_of = [&](size_t page) {
+    return wanted.part((page - first_page_) * head_.page_rows, head_.page_length(page));
+  };
   std::vector<size_t> pages;
-  std::vector<Selection> selections;
+  pages.reserve(end_page_ - first_page_);
   for (size_t page = first_page_; page < end_page_; ++page) {
-    const Selection rows =
-        wanted.part((page - first_page_) * head_.page_rows, head_.page_length(page));
-    if (rows.count == 0) continue;
-    pages.push_back(page);
-    selections.push_back(rows);
+    const size_t first = (page - first_page_) * head_.page_rows;
+    if (wanted.is_all() || any_bit(wanted.bits + first / 8, head_.page_length(page)))
+      pages.push_back(page);
   }
   if (pages.empty()) return;
   chunk_.reading(first_page_ * head_.page_rows, wanted.rows, [&] { fetch(pages); });
-  for (size_t i = 0; i < pages.size(); ++i) {
-    chunk_.reading(pages[i] * head_.page_rows, selections[i].rows, [&] {
-      visit(pages[i], (pages[i] - first_page_) * head_.page_rows, selections[i]);
-    });
+  for (const size_t page : pages) {
+    chunk_.reading(page * head_.page_rows, head_.page_length(page),
+                   [&] { visit(page, (page - first_page_) * head_.page_rows, rows_of(page)); });
   }
 }
 
@@ -113,9 +113,10 @@ void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selectio
 Column ColumnSlice::decode(const Selection& wanted) {
   const Type& type = chunk_.stored_type();
   const ChunkEntry& entry = chunk_.entry();
-  Column out = empty_column(type);
+  Column out;
   if (type.has_offsets()) {
     out.offsets.reserve((wanted.count + 1) * sizeof(uint32_t));
+    out.offsets.push(uint32_t{0});
     const size_t expected = size_t{entry.decoded_size} * wanted.count / entry.length;
     out.values.reserve(expected + expected / 16 + std::min(wanted.count, kMaxPageRows) * 48);
   } else {

@@ -13,8 +13,8 @@ Column null_column(const Type& type, size_t rows) {
   Column column = {.length = rows, .null_count = rows};
   if (type.id == TypeId::Null) return column;
   column.validity = make_bits(rows, false);
-  column.values = make_bits(type.id == TypeId::Bool ? rows : 8 * rows * type.width(), false);
-  if (type.has_offsets()) column.offsets = make_bits(32 * (rows + 1), false);
+  column.values = zeroed_buffer(type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width());
+  if (type.has_offsets()) column.offsets = zeroed_buffer((rows + 1) * sizeof(uint32_t));
   return column;
 }
 

@@ -8,7 +8,7 @@
 
 namespace zebra {
 
-// Growable bytes from a shared pool, aligned to 64. New bytes are not initialised.
+// Growable bytes from a shared pool, aligned for any value. New bytes are not initialised.
 //
 // `kSlack` bytes past the end may always be read and overwritten, so that a loop can work in whole
 // SIMD registers. That holds once the buffer has been sized or reserved, even to zero.
