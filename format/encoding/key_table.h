@@ -16,14 +16,16 @@ struct ShortKey {
   // Reads `8 * kWords` bytes, whatever `size` is, and no branch depends on it.
   static ShortKey from(const void* bytes, size_t size) {
     ShortKey key;
-    const uint8_t* mask = kMasks.data() + sizeof key - size;
 #pragma GCC unroll 4
     for (size_t i = 0; i < kWords; ++i) {
       key.words[i] =
-          load<uint64_t>(static_cast<const uint8_t*>(bytes) + 8 * i) & load<uint64_t>(mask + 8 * i);
+          load<uint64_t>(static_cast<const uint8_t*>(bytes) + 8 * i) & load<uint64_t>(mask(size) + 8 * i);
     }
     return key;
   }
+
+  // `8 * kWords` bytes, of which the first `size` are all ones and the others zero.
+  static const uint8_t* mask(size_t size) { return kMasks.data() + 8 * kWords - size; }
 
   // The high bits are the good ones.
   uint64_t hash() const {

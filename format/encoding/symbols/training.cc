@@ -12,6 +12,7 @@ constexpr size_t kMinSampleBytes = size_t{4} << 10;
 constexpr size_t kMaxSampleBytes = size_t{192} << 10;
 constexpr size_t kTextPerSampledByte = 24;
 constexpr size_t kLongestPiece = 256;
+constexpr uint32_t kLeastUses = 2;
 
 // The eighths of the sample that each round reads. Short symbols show in little text.
 constexpr std::array<size_t, 6> kRoundShares = {1, 2, 3, 4, 8, 8};
@@ -53,17 +54,17 @@ class Candidates {
     tallies_[id].uses_at_end += length == rest.size() ? 1 : 0;
   }
 
-  // `least_gain` keeps out the symbols that would not pay for their own bytes.
-  SymbolTable best(uint32_t least_uses) && {
-    std::erase_if(tallies_, [&](const Tally& tally) { return tally.uses < least_uses; });
+  // A symbol counts mostly by its uses, less what chance would give it in a sample.
+  SymbolTable best() && {
+    std::erase_if(tallies_, [&](const Tally& tally) { return tally.uses < kLeastUses; });
     std::ranges::sort(tallies_, std::greater(), [](const Tally& tally) {
-      return uint64_t{tally.uses} * (tally.length + 2) << 32 | tally.id;
+      return uint64_t{2 * tally.uses - 3} * (tally.length + 16) << 32 | tally.id;
     });
     SymbolTable table;
     for (const Tally& tally : tallies_) {
       const Symbol& symbol = symbols_.key(tally.id);
       const bool mostly_at_end = 4 * tally.uses_at_end >= 3 * tally.uses;
-      if (!table.add(symbol, mostly_at_end) && tally.uses_at_end >= least_uses)
+      if (!table.add(symbol, mostly_at_end) && tally.uses_at_end >= kLeastUses)
         table.add(symbol, true);
     }
     return table;
@@ -81,7 +82,7 @@ class Candidates {
   std::vector<Tally> tallies_;
 };
 
-void count_symbols(const SymbolTable& table, const Column& sample, size_t rows, bool with_pairs,
+void count_symbols(const SymbolTable& table, const Column& sample, size_t rows,
                    Candidates& candidates) {
   Buffer codes;
   for (size_t first = 0; first < rows; first += kMaxPageRows) {
@@ -93,7 +94,7 @@ void count_symbols(const SymbolTable& table, const Column& sample, size_t rows, 
       for (std::string_view rest = sample.text(first + row); !rest.empty(); ++code) {
         const size_t length = table.length(*code);
         candidates.count(rest, length);
-        if (with_pairs && length < std::min(rest.size(), kMaxSymbolLength)) {
+        if (length < std::min(rest.size(), kMaxSymbolLength)) {
           candidates.count(rest, std::min(length + table.length(code[1]), kMaxSymbolLength));
         }
         rest.remove_prefix(length);
@@ -109,8 +110,8 @@ SymbolTable train_symbols(const Column& text) {
   SymbolTable table;
   for (const size_t share : kRoundShares) {
     Candidates candidates(sample.values.size() * share / 64);
-    count_symbols(table, sample, ceil_div(sample.length * share, 8), true, candidates);
-    table = std::move(candidates).best(2);
+    count_symbols(table, sample, ceil_div(sample.length * share, 8), candidates);
+    table = std::move(candidates).best();
   }
   return table;
 }
