@@ -13,10 +13,14 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Not `std::array`, which the compiler would keep on the stack.
+// A vector stays in a register, where the compiler would keep an array on the stack.
 template <size_t kSize>
-struct BlockOf {
-  using Type [[gnu::vector_size(kSize), gnu::aligned(1), gnu::may_alias]] = uint8_t;
+struct [[gnu::packed, gnu::may_alias]] Block {
+  using Bytes [[gnu::vector_size(kSize)]] = uint8_t;
+
+  static Block& at(uint8_t* place) { return *reinterpret_cast<Block*>(place); }
+
+  Bytes bytes;
 };
 
 template <typename Function>
@@ -44,19 +48,18 @@ constexpr size_t kGroup = 8;
 template <size_t kBlock>
 void copy_equal_blocks(const PaddedValues values, const uint32_t* codes, size_t count,
                        uint8_t* to) {
-  using Block = typename BlockOf<kBlock>::Type;
-  const auto* blocks = reinterpret_cast<const Block*>(values.blocks);
+  const auto* blocks = reinterpret_cast<const Block<kBlock>*>(values.blocks);
   const size_t length = values.lengths[0];
   size_t first = 0;
   for (; first + kGroup <= count; first += kGroup) {
     prefetch_output(to);
 #pragma GCC unroll 8
     for (size_t i = 0; i < kGroup; ++i, to += length) {
-      *reinterpret_cast<Block*>(to) = blocks[codes[first + i] & values.code_mask];
+      Block<kBlock>::at(to).bytes = blocks[codes[first + i] & values.code_mask].bytes;
     }
   }
   for (; first < count; ++first, to += length) {
-    *reinterpret_cast<Block*>(to) = blocks[codes[first] & values.code_mask];
+    Block<kBlock>::at(to).bytes = blocks[codes[first] & values.code_mask].bytes;
   }
 }
 
@@ -83,17 +86,16 @@ void copy_equal(const PaddedValues& values, const uint32_t* codes, size_t count,
 template <size_t kBlock, size_t kCount>
 HWY_INLINE uint32_t copy_group(const PaddedValues& values, const uint32_t* codes, uint8_t* to,
                                uint32_t at, uint32_t* ends) {
-  using Block = typename BlockOf<kBlock>::Type;
-  Block blocks[kCount];
+  typename Block<kBlock>::Bytes blocks[kCount];
   uint32_t starts[kCount + 1] = {at};
 #pragma GCC unroll 8
   for (size_t i = 0; i < kCount; ++i) {
     const size_t code = codes[i] & values.code_mask;
-    blocks[i] = reinterpret_cast<const Block*>(values.blocks)[code];
+    blocks[i] = reinterpret_cast<const Block<kBlock>*>(values.blocks)[code].bytes;
     ends[i] = starts[i + 1] = starts[i] + values.lengths[code];
   }
 #pragma GCC unroll 8
-  for (size_t i = 0; i < kCount; ++i) *reinterpret_cast<Block*>(to + starts[i]) = blocks[i];
+  for (size_t i = 0; i < kCount; ++i) Block<kBlock>::at(to + starts[i]).bytes = blocks[i];
   return starts[kCount];
 }
 

@@ -18,8 +18,8 @@ struct ShortKey {
     ShortKey key;
 #pragma GCC unroll 4
     for (size_t i = 0; i < kWords; ++i) {
-      key.words[i] =
-          load<uint64_t>(static_cast<const uint8_t*>(bytes) + 8 * i) & load<uint64_t>(mask(size) + 8 * i);
+      key.words[i] = load<uint64_t>(static_cast<const uint8_t*>(bytes) + 8 * i) &
+                     load<uint64_t>(mask(size) + 8 * i);
     }
     return key;
   }

@@ -15,6 +15,7 @@ constexpr size_t kMaxStripeBytes = size_t{32} << 20;
 
 // Encoding holds the rows, a copy or codes of them, and the result.
 constexpr size_t kMemoryPerStripeByte = 2;
+constexpr size_t kMemoryPerChunk = 2 << 10;
 constexpr size_t kStripesInBudget = 4;
 
 // Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.
@@ -37,7 +38,10 @@ struct PartWriter::Impl {
         encoder(schema, groups_to_encode(groups), 2 * stripe_bytes,
                 resolve_threads(options.threads)),
         encoded(options.threads) {
-    const size_t affordable = options.memory_budget / (kMemoryPerStripeByte * stripe_bytes);
+    const size_t stripe_memory =
+        kMemoryPerStripeByte * stripe_bytes + kMemoryPerChunk * schema.fields.size();
+    const size_t affordable =
+        (options.memory_budget - std::min(options.memory_budget, stripe_bytes)) / stripe_memory;
     window = std::clamp<size_t>(affordable, 1, encoded.threads() == 1 ? 1 : encoded.threads() + 1);
     for (GroupOutput& group : groups) {
       files.emplace_back(std::move(group.file), group.file_id, group.columns.size());

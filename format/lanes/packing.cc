@@ -44,23 +44,33 @@ Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches)
                   .size = sizeof(VectorHeader) + packed_bytes(count, full_width)};
   if (!allow_patches) return best;
 
-  const int64_t typical = typical_value(values, count);
   size_t best_cost = best.size;
-  for (unsigned width = full_width; width-- > 0;) {
-    const auto span = static_cast<int64_t>(low_bits(width));
-    const int64_t base = std::clamp(typical - span / 2, min, max - span);
+  // Returns false if narrower widths are hopeless.
+  const auto try_packing = [&](int64_t base, unsigned width) {
     Packing packing = {.base = static_cast<uint32_t>(base), .width = width};
-    packing.patches =
-        kernels.count_outside(values, count, packing.base, static_cast<uint32_t>(span));
+    packing.patches = kernels.count_outside(values, count, packing.base, static_cast<uint32_t>(low_bits(width)));
     packing.patch_bytes = patch_bytes_for(std::max(max - base, base - min), width);
     const size_t patches_size = packing.patches * packing.patch_bytes;
-    if (patches_size >= best_cost) break;  // Narrower only means more of them.
     packing.size = sizeof(VectorHeader) + packed_bytes(count, width) + patches_size;
     const size_t cost = packing.size + packing.patches * kPatchPenaltyBits / 8;
     if (cost < best_cost) {
       best = packing;
       best_cost = cost;
     }
+    return patches_size < best_cost;
+  };
+  const int64_t typical = typical_value(values, count);
+  for (unsigned width = full_width; width-- > 0;) {
+    const auto span = static_cast<int64_t>(low_bits(width));
+    if (!try_packing(std::clamp(typical - span / 2, min, max - span), width)) break;
+  }
+  // With outliers on both sides, the bulk may fit in half the span once its start is known.
+  const int64_t base = static_cast<int32_t>(best.base);
+  if (base != min && best.width != 0) {
+    Vector offsets;
+    std::copy_n(values, count, offsets.data());
+    kernels.add_to_each(offsets.data(), count, -best.base);
+    try_packing(base + kernels.extremes(offsets.data(), count).min, best.width - 1);
   }
   return best;
 }

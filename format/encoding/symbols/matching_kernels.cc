@@ -26,7 +26,8 @@ constexpr size_t kTiers = kTierLengths.size();
 constexpr int kCodeBits = 12;
 constexpr int kFingerprintShift = 14;
 
-// Of the first `kTierLengths[tier] + extra_bits / 8` bytes. They end in one word whatever the extra.
+// Of the first `kTierLengths[tier] + extra_bits / 8` bytes. They end in one word whatever the
+// extra.
 HWY_INLINE Register hash(size_t tier, const Words& words, Register extra_bits) {
   constexpr std::array<uint32_t, 4> kFactors = {0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D, 0x27D4EB2F};
   const size_t last = std::min<size_t>(kTierLengths[tier] / 4, 3);
@@ -35,7 +36,8 @@ HWY_INLINE Register hash(size_t tier, const Words& words, Register extra_bits) {
                          hn::Set(kTag, kFactors[last]));
   Register whole_words = hn::Zero(kTag);
 #pragma GCC unroll 3
-  for (size_t i = 0; i < last; ++i) whole_words = hn::Add(whole_words, hn::Mul(words[i], hn::Set(kTag, kFactors[i])));
+  for (size_t i = 0; i < last; ++i)
+    whole_words = hn::Add(whole_words, hn::Mul(words[i], hn::Set(kTag, kFactors[i])));
   return hn::Add(sum, whole_words);
 }
 
@@ -46,22 +48,25 @@ HWY_INLINE Register slot_in(size_t tier, const Words& words) {
 
 // In the place that it has in an offer, above bits that mean nothing.
 HWY_INLINE Register fingerprint(size_t tier, const Words& words, Register offer) {
-  const Register all = hash(tier, words, hn::And(hn::ShiftRight<kCodeBits - 3>(offer), hn::Set(kTag, 3 << 3)));
+  const Register all =
+      hash(tier, words, hn::And(hn::ShiftRight<kCodeBits - 3>(offer), hn::Set(kTag, 3 << 3)));
   return hn::Xor(all, hn::ShiftLeft<kFingerprintShift>(all));
 }
 
 Placement place(const Symbol& symbol, uint32_t length, uint32_t code, size_t tier) {
   const auto own = std::bit_cast<std::array<uint32_t, 4>>(symbol);
-  const Words words = {hn::Set(kTag, own[0]), hn::Set(kTag, own[1]), hn::Set(kTag, own[2]), hn::Set(kTag, own[3])};
+  const Words words = {hn::Set(kTag, own[0]), hn::Set(kTag, own[1]), hn::Set(kTag, own[2]),
+                       hn::Set(kTag, own[3])};
   const uint32_t offer = (length - std::min(length, kTierLengths[tier])) << kCodeBits | code;
   const uint32_t print = hn::GetLane(fingerprint(tier, words, hn::Set(kTag, offer)));
-  return {hn::GetLane(slot_in(tier, words)), print >> kFingerprintShift << kFingerprintShift | offer};
+  return {hn::GetLane(slot_in(tier, words)),
+          print >> kFingerprintShift << kFingerprintShift | offer};
 }
 
-using Block [[gnu::vector_size(sizeof(Symbol)), gnu::aligned(1), gnu::may_alias]] = uint64_t;
+using Block [[gnu::vector_size(sizeof(Symbol))]] = uint64_t;
 
 HWY_INLINE Block first_bytes(const void* text, size_t size) {
-  return *static_cast<const Block*>(text) & *reinterpret_cast<const Block*>(Symbol::mask(size));
+  return load<Block>(text) & load<Block>(Symbol::mask(size));
 }
 
 void match(const MatchTables tables, const uint8_t* text, uint32_t* HWY_RESTRICT positions,
@@ -72,7 +77,7 @@ void match(const MatchTables tables, const uint8_t* text, uint32_t* HWY_RESTRICT
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) {
     const size_t visible = std::min<size_t>(ends[i] - positions[i], kMaxSymbolLength);
-    *reinterpret_cast<Block*>(&next[i]) = first_bytes(text + positions[i], visible);
+    store(next[i].words.data(), first_bytes(text + positions[i], visible));
   }
   for (size_t i = count; i < padded; ++i) next[i] = {};
 
@@ -80,7 +85,8 @@ void match(const MatchTables tables, const uint8_t* text, uint32_t* HWY_RESTRICT
   std::array<Lane, kTiers> offers;
   for (size_t i = 0; i < count; i += kLanes) {
     Words words;
-    hn::LoadInterleaved4(kTag, reinterpret_cast<const uint32_t*>(&next[i]), words[0], words[1], words[2], words[3]);
+    hn::LoadInterleaved4(kTag, reinterpret_cast<const uint32_t*>(&next[i]), words[0], words[1],
+                         words[2], words[3]);
     ahead[i / kLanes] = words;
 #pragma GCC unroll 6
     for (size_t tier = 0; tier < kTiers; ++tier) {
@@ -94,7 +100,8 @@ void match(const MatchTables tables, const uint8_t* text, uint32_t* HWY_RESTRICT
 #pragma GCC unroll 6
     for (size_t tier = 0; tier < kTiers; ++tier) {
       const Register offer = hn::Load(kTag, &offers[tier][i]);
-      const Register difference = hn::ShiftRight<kFingerprintShift>(hn::Xor(offer, fingerprint(tier, words, offer)));
+      const Register difference =
+          hn::ShiftRight<kFingerprintShift>(hn::Xor(offer, fingerprint(tier, words, offer)));
       best = hn::IfThenElse(hn::Eq(difference, hn::Zero(kTag)), offer, best);
     }
     hn::StoreU(hn::And(best, hn::Set(kTag, kMaxSymbolCodes - 1)), kTag, codes + i);
@@ -103,8 +110,7 @@ void match(const MatchTables tables, const uint8_t* text, uint32_t* HWY_RESTRICT
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; ++i) {
     uint32_t length = tables.lengths[codes[i]];
-    const auto* symbol = reinterpret_cast<const Block*>(&tables.symbols[codes[i]]);
-    const Block difference = first_bytes(&next[i], length) ^ *symbol;
+    const Block difference = first_bytes(&next[i], length) ^ load<Block>(&tables.symbols[codes[i]]);
     if (HWY_UNLIKELY((difference[0] | difference[1]) != 0)) {
       codes[i] = next[i].words[0] & 0xFF;
       length = 1;

@@ -73,15 +73,19 @@ void SymbolTable::cut(const uint8_t* text, const uint32_t* offsets, size_t count
     kernels.subtract(ends.data(), positions.data(), active, found.data());
     kernels.mark_inside(found.data(), active, 1, UINT32_MAX - 1, unfinished.data());
     for_each_bit(unfinished.data(), active, false, [&](size_t i) { counts[rows[i]] = round; });
-    for (Lane* lane : {&starts, &positions, &ends}) kernels.select(lane->data(), active, unfinished.data(), lane->data());
-    active = static_cast<uint32_t>(kernels.select(rows.data(), active, unfinished.data(), rows.data()));
+    for (Lane* lane : {&starts, &positions, &ends})
+      kernels.select(lane->data(), active, unfinished.data(), lane->data());
+    active =
+        static_cast<uint32_t>(kernels.select(rows.data(), active, unfinished.data(), rows.data()));
     if (active == 0) break;
-    match_symbols({slots_.data(), symbols_.data(), lengths_.data()}, text, positions.data(), ends.data(), active, found.data());
+    match_symbols({slots_.data(), symbols_.data(), lengths_.data()}, text, positions.data(),
+                  ends.data(), active, found.data());
 #pragma GCC unroll 4
     for (size_t i = 0; i < active; ++i) spread[starts[i] + round] = static_cast<uint16_t>(found[i]);
   }
 
-  auto* out = reinterpret_cast<uint32_t*>(codes.extend(kernels.sum(counts, count) * sizeof(uint32_t)));
+  auto* out =
+      reinterpret_cast<uint32_t*>(codes.extend(kernels.sum(counts, count) * sizeof(uint32_t)));
   for (size_t row = 0; row < count; ++row) {
     const uint16_t* from = spread + (offsets[row] - offsets[0]);
     const size_t size = counts[row];

@@ -17,8 +17,10 @@ class SymbolTable {
   // Returns false if the table is full, or has no slot for it.
   bool add(const Symbol& symbol, bool only_at_end);
 
-  // Writes the number of codes of each of rows [first, first + count), and puts the codes in `codes`.
-  void encode(const Column& text, size_t first, size_t count, uint32_t* counts, Buffer& codes) const;
+  // Writes the number of codes of each of rows [first, first + count), and puts the codes in
+  // `codes`.
+  void encode(const Column& text, size_t first, size_t count, uint32_t* counts,
+              Buffer& codes) const;
 
   size_t length(uint32_t code) const { return lengths_[code]; }
 
@@ -26,7 +28,8 @@ class SymbolTable {
   Column symbols() const;
 
  private:
-  void cut(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts, Buffer& codes) const;
+  void cut(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts,
+           Buffer& codes) const;
 
   std::vector<Symbol> symbols_;
   std::vector<uint8_t> lengths_;
