@@ -48,7 +48,8 @@ Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches)
   // Returns false if narrower widths are hopeless.
   const auto try_packing = [&](int64_t base, unsigned width) {
     Packing packing = {.base = static_cast<uint32_t>(base), .width = width};
-    packing.patches = kernels.count_outside(values, count, packing.base, static_cast<uint32_t>(low_bits(width)));
+    packing.patches =
+        kernels.count_outside(values, count, packing.base, static_cast<uint32_t>(low_bits(width)));
     packing.patch_bytes = patch_bytes_for(std::max(max - base, base - min), width);
     const size_t patches_size = packing.patches * packing.patch_bytes;
     packing.size = sizeof(VectorHeader) + packed_bytes(count, width) + patches_size;

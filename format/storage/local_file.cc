@@ -13,7 +13,6 @@
 namespace zebra {
 namespace {
 
-constexpr uint64_t kWriteBackStep = uint64_t{1} << 20;
 constexpr int kMaxCreateTries = 8;
 
 class LocalReadableFile final : public ReadableFile {
@@ -109,13 +108,7 @@ void LocalWritableFile::append(std::span<const uint8_t> bytes) {
     if (put < 0) throw_errno("write", path_);
     bytes = bytes.subspan(static_cast<size_t>(put));
   }
-  // The disk works while we encode, so that the last sync is short. That one reports any failure.
-  const uint64_t whole_steps = size_ - size_ % kWriteBackStep;
-  if (durable_ && whole_steps > written_back_) {
-    sync_file_range(file_.get(), static_cast<off_t>(written_back_),
-                    static_cast<off_t>(whole_steps - written_back_), SYNC_FILE_RANGE_WRITE);
-    written_back_ = whole_steps;
-  }
+  if (durable_) early_sync_.file_grew(file_.get(), size_);
 }
 
 void LocalWritableFile::close() {
@@ -125,6 +118,8 @@ void LocalWritableFile::close() {
 
 void LocalWritableFile::close_contents() {
   if (durable_ && fsync(file_.get()) != 0) throw_errno("sync", path_);
+  errno = early_sync_.finish();
+  if (errno != 0) throw_errno("sync", path_);
   if (!file_.close()) throw_errno("write", path_);
 }
 

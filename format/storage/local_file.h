@@ -6,6 +6,7 @@
 #include <string>
 
 #include "format/storage/descriptor.h"
+#include "format/storage/early_sync.h"
 #include "zebra/storage.h"
 
 namespace zebra {
@@ -35,7 +36,7 @@ class LocalWritableFile final : public WritableFile {
   Descriptor file_{-1};
   size_t new_folders_ = 0;
   uint64_t size_ = 0;
-  uint64_t written_back_ = 0;
+  EarlySync early_sync_;
 };
 
 }  // namespace zebra
