@@ -63,7 +63,7 @@ std::string quoted_for_message(std::string_view text) {
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& candidates) {
   name = name.substr(0, kLongestShown);
   std::string hint;
-  size_t nearest = (name.size() + 1) / 2 + 1;
+  size_t nearest = name.size() / 2 + 1;
   for (const std::string_view candidate : candidates) {
     const size_t distance = edit_distance(name, candidate.substr(0, kLongestShown));
     if (distance < nearest) {
