@@ -121,6 +121,7 @@ char* write_float(double value, char* out) {
   // so if these give `value` back, they are its shortest form.
   const double size = std::abs(value);
   if (!(size < 1e9) || (size < 1e-4 ? size : 0) != 0) return write_shortest(value, out);
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the next line checks it, and llround is a call.
   const auto millionths = static_cast<int64_t>(size * 1e6 + 0.5);
   if (static_cast<double>(millionths) / 1e6 != size) return write_shortest(value, out);
   out = write_sign(std::signbit(value), out);

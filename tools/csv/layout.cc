@@ -65,15 +65,14 @@ Reading likeliest_reading(std::string_view text, const CsvOptions& options,
       readings.push_back(read_with(text, delimiter, options));
     }
   }
-  std::ranges::stable_sort(readings, std::greater(), &Reading::rank);
-  if (readings.size() > 1 && readings[0].rank() == readings[1].rank() &&
-      std::get<0>(readings[0].rank()) > 0) {
-    if (readings[1].dialect.delimiter == '\t') return readings[1];  // Values seldom hold tabs.
-    if (readings[0].dialect.delimiter == '\t') return readings[0];
-    throw BadData(fmt::format("{}: both '{}' and '{}' divide the rows evenly; give --delimiter",
-                              name, readings[0].dialect.delimiter, readings[1].dialect.delimiter));
+  const auto best = std::ranges::max_element(readings, {}, &Reading::rank);
+  const auto rival = std::ranges::find(best + 1, readings.end(), best->rank(), &Reading::rank);
+  if (rival == readings.end() || std::get<0>(best->rank()) == 0) return std::move(*best);
+  for (const auto& reading : {best, rival}) {
+    if (reading->dialect.delimiter == '\t') return std::move(*reading);  // Values seldom hold tabs.
   }
-  return std::move(readings[0]);
+  throw BadData(fmt::format("{}: both '{}' and '{}' divide the rows evenly; give --delimiter", name,
+                            best->dialect.delimiter, rival->dialect.delimiter));
 }
 
 void refuse_other_formats(std::string_view text, const std::string& name) {

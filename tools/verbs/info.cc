@@ -104,6 +104,7 @@ std::string as_text(const std::string& path, const Description& table) {
   text += section("llrl", {"group", "codec", "size", "columns"}, table.info.groups,
                   [&](const GroupInfo& group) {
                     std::vector<std::string_view> names;
+                    names.reserve(group.columns.size());
                     for (const size_t column : group.columns)
                       names.push_back(status.schema.fields[column].name);
                     const bool all = names.size() == status.schema.fields.size();
