@@ -39,8 +39,11 @@ auto short_text_keys(const Column& column) {
 
 template <size_t kWords>
 auto fixed_keys(const Column& column, size_t width) {
-  return [values = column.values.data(), width](size_t row) {
-    return ShortKey<kWords>::from(values + row * width, width);
+  const auto mask = load<ShortKey<kWords>>(ShortKey<kWords>::mask(width));
+  return [values = column.values.data(), width, mask](size_t row) {
+    auto key = load<ShortKey<kWords>>(values + row * width);
+    for (size_t i = 0; i < kWords; ++i) key.words[i] &= mask.words[i];
+    return key;
   };
 }
 
@@ -87,13 +90,12 @@ std::optional<Distinct> find_distinct(const Type& type, const Column& column, si
     KeyTable<decltype(key_at(0))> table(expected);
     Distinct distinct = {.ids = Buffer(column.length * sizeof(uint32_t))};
     auto* ids = distinct.ids.as<uint32_t>();
-    size_t found = 0;
-    for (size_t row = 0, rows = column.length; row < rows; ++row) {
+    const size_t rows = column.length;
+    for (size_t row = 0; row < rows; row = table.find_known(key_at, row + 1, rows, ids)) {
       ids[row] = table.insert(key_at(row));
-      if (ids[row] == found) [[unlikely]] {
-        if (++found > limit) return std::nullopt;
-        distinct.first_rows.push_back(static_cast<uint32_t>(row));
-      }
+      if (ids[row] < distinct.first_rows.size()) continue;
+      if (table.size() > limit) return std::nullopt;
+      distinct.first_rows.push_back(static_cast<uint32_t>(row));
     }
     return distinct;
   });

@@ -1,8 +1,8 @@
 #include "format/encoding/find_predictions.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "format/encoding/key_table.h"
 #include "format/lanes/lane_kernels.h"
 
 namespace zebra {
@@ -24,6 +24,7 @@ struct CodedColumn {
   uint32_t* codes;
   size_t num_codes;
   double bits;
+  std::vector<uint32_t> sample;  // The codes of the same scattered rows in every column.
   bool is_source = false;
   bool is_predicted = false;
 };
@@ -38,21 +39,27 @@ struct Candidate {
 
 size_t stride_of(const CodedColumn* second) { return second != nullptr ? second->num_codes : 1; }
 
-// Some pairs of far-apart rows in which the sources have the same codes.
+std::vector<uint32_t> sample_codes(const uint32_t* codes, size_t rows) {
+  std::vector<uint32_t> sample(kRowsSampled);
+  for (uint32_t i = 0; i < kRowsSampled; ++i)
+    sample[i] = codes[uint64_t{i * 0x9E3779B9} * rows >> 32];
+  return sample;
+}
+
+// Some pairs of sampled rows in which the sources have the same codes.
 std::vector<std::pair<size_t, size_t>> find_repeats(const CodedColumn& first,
-                                                    const CodedColumn* second, size_t rows) {
+                                                    const CodedColumn* second) {
   std::vector<std::pair<size_t, size_t>> repeats;
-  std::vector<size_t> last_rows;
-  KeyTable<ShortKey<1>> keys(kRepeatsWanted);
-  for (size_t i = 0; i < kRowsSampled && repeats.size() < kRepeatsWanted; ++i) {
-    const size_t row = static_cast<uint32_t>(i * 0x9E3779B9) * rows >> 32;
-    const uint64_t other = second != nullptr ? second->codes[row] : 0;
-    const uint32_t id = keys.insert({{first.codes[row] | other << 32}});
-    if (id == last_rows.size()) {
-      last_rows.push_back(row);
-    } else {
-      repeats.emplace_back(std::exchange(last_rows[id], row), row);
-    }
+  repeats.reserve(kRepeatsWanted);
+  const auto key_of = [&](size_t i) {
+    return first.sample[i] * stride_of(second) + (second != nullptr ? second->sample[i] : 0);
+  };
+  // A key that loses its slot to another only goes unnoticed.
+  std::array<uint16_t, 2 * kRowsSampled> last_seen{};
+  for (uint16_t i = 1; i < kRowsSampled && repeats.size() < kRepeatsWanted; ++i) {
+    const size_t before =
+        std::exchange(last_seen[(key_of(i) * 0x9E3779B97F4A7C15 >> 32) % last_seen.size()], i);
+    if (before != 0 && key_of(before) == key_of(i)) repeats.emplace_back(before, i);
   }
   return repeats;
 }
@@ -61,12 +68,12 @@ std::vector<std::pair<size_t, size_t>> find_repeats(const CodedColumn& first,
 void find_tables(std::span<CodedColumn> targets, CodedColumn& first, CodedColumn* second,
                  size_t rows, std::vector<Candidate>& candidates) {
   if (first.num_codes > std::min(rows, Prediction::kMaxTableSize) / stride_of(second)) return;
-  const auto repeats = find_repeats(first, second, rows);
+  const auto repeats = find_repeats(first, second);
   if (repeats.size() < kRepeatsWanted / 2) return;
   for (CodedColumn& target : targets) {
     if (&target == &first || &target == second) continue;
     const auto wrong = std::ranges::count_if(repeats, [&](const auto& pair) {
-      return target.codes[pair.first] != target.codes[pair.second];
+      return target.sample[pair.first] != target.sample[pair.second];
     });
     const double bits =
         kBitsOfAWrongGuess * static_cast<double>(wrong) / static_cast<double>(repeats.size()) +
@@ -145,7 +152,8 @@ std::vector<Prediction> predict_columns(std::span<CodedEncoder* const> chunks, s
     CodedEncoder* chunk = chunks[position];
     if (chunk == nullptr || chunk->codebook().max_code() == 0) continue;
     columns.push_back({position, chunk->codes(), size_t{chunk->codebook().max_code()} + 1,
-                       estimate_lane_bits(chunk->codes(), rows)});
+                       estimate_lane_bits(chunk->codes(), rows),
+                       sample_codes(chunk->codes(), rows)});
   }
 
   size_t failures = 0;

@@ -34,7 +34,7 @@ struct ShortKey {
     uint64_t sum = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < kWords; ++i) sum += words[i] * kFactors[i];
-    return (sum ^ sum >> 32) * kFactors[0];
+    return sum;
   }
 
   bool operator==(const ShortKey& other) const {
@@ -65,10 +65,23 @@ class KeyTable {
 
   uint32_t insert(const Key& key) {
     const size_t slot = find_slot(key);
-    if (slots_[slot] != kEmpty) [[likely]] {
-      return slots_[slot];
+    return slots_[slot] != kEmpty ? slots_[slot] : add(key, slot);
+  }
+
+  // Writes the ids of `key_at(first)` and on, up to `end` or a key that is new or not in its first
+  // slot. Returns where it stopped.
+  template <typename KeyAt>
+  size_t find_known(const KeyAt key_at, size_t first, size_t end, uint32_t* ids) const {
+    const uint32_t* slots = slots_.data();
+    const Key* keys = keys_.data();
+    const int shift = shift_;
+    for (; first < end; ++first) {
+      const Key key = key_at(first);
+      const uint32_t id = slots[key.hash() >> shift];
+      if (id == kEmpty || !(keys[id] == key)) break;
+      ids[first] = id;
     }
-    return add(key, slot);
+    return first;
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "format/column/text_column.h"
+#include "format/encoding/key_table.h"
 #include "format/encoding/number_kernels.h"
 
 namespace zebra {
@@ -70,13 +71,25 @@ Bounds find_bounds(const Type& type, const Column& column, size_t first, size_t 
         ranking, column.values.data() + first * ranking.width, count);
     return {min, max};
   }
-  Bounds bounds;
-  for (size_t row = first; row < first + count; ++row) {
-    if (column.is_null(row)) continue;
-    const int64_t bound = text_bound(leading_bytes(column.text(row), prefix_length));
-    bounds = merge_bounds(bounds, {bound, bound});
+  uint64_t min = UINT64_MAX;
+  uint64_t max = 0;
+  const uint32_t* offsets = text_offsets(column) + first;
+  const uint8_t* text = column.values.data() + prefix_length;
+  const auto add_row = [&](size_t i) {
+    const size_t length = std::min<size_t>(offsets[i + 1] - offsets[i] - prefix_length, 8);
+    const uint64_t leading =
+        __builtin_bswap64(ShortKey<1>::from(text + offsets[i], length).words[0]);
+    min = std::min(min, leading);
+    max = std::max(max, leading);
+  };
+  if (column.null_count == 0) {
+    for (size_t i = 0; i < count; ++i) add_row(i);
+  } else {
+    for (size_t i = 0; i < count; ++i) {
+      if (!column.is_null(first + i)) add_row(i);
+    }
   }
-  return bounds;
+  return {text_bound(min), text_bound(max)};
 }
 
 Bounds with_prefix(const Bounds& bounds, std::string_view prefix) {
