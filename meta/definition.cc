@@ -31,6 +31,7 @@ std::string_view first_difference(const TableDefinition& a, const TableDefinitio
 
 std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition) {
   std::vector<std::vector<size_t>> groups;
+  groups.reserve(definition.groups.size());
   for (const GroupDefinition& group : definition.groups) groups.push_back(group.columns);
   return std::make_shared<PartLayout>(definition.schema, std::move(groups));
 }

@@ -125,6 +125,7 @@ MetaBlockReader open_meta_block(const TableFolder& folder, const Record& block) 
 
 std::vector<MetaBlockInfo> describe_meta_blocks(const std::vector<Record>& blocks) {
   std::vector<MetaBlockInfo> infos;
+  infos.reserve(blocks.size());
   for (const Record& block : blocks) infos.push_back({block.name, block.sizes[0]});
   return infos;
 }

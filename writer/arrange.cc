@@ -110,6 +110,7 @@ Contents arrange_parts(const Table& table, std::vector<Record> parts, bool merge
   for (Cluster& cluster : find_clusters(order, spans)) {
     std::ranges::sort(cluster.parts);
     std::vector<Record> sources;
+    sources.reserve(cluster.parts.size());
     for (const size_t part : cluster.parts) sources.push_back(parts[part]);
     contents.parts.push_back(sources.size() == 1 ? sources[0] : sorted.merge(sources));
     if (sources.size() > 1) std::ranges::move(sources, std::back_inserter(contents.merged));

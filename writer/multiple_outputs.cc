@@ -62,6 +62,7 @@ MultipleOutputs::MultipleOutputs(const std::vector<std::string>& paths, const Op
 PartitionedInserter MultipleOutputs::get_inserter(const std::string& name,
                                                   Partitioner partitioner) {
   std::vector<TableInserter> outputs;
+  outputs.reserve(writers_.size());
   for (auto& writer : writers_) outputs.push_back(writer.get_inserter(name));
   return {std::move(outputs), std::move(partitioner)};
 }
@@ -69,6 +70,7 @@ PartitionedInserter MultipleOutputs::get_inserter(const std::string& name,
 PartitionedInserter MultipleOutputs::get_sorting_inserter(const std::string& name,
                                                           Partitioner partitioner) {
   std::vector<TableInserter> outputs;
+  outputs.reserve(writers_.size());
   for (auto& writer : writers_) outputs.push_back(writer.get_sorting_inserter(name));
   return {std::move(outputs), std::move(partitioner)};
 }

@@ -89,6 +89,7 @@ void close_table(const Table& table, const ExpectedInserters& expected, const Ar
 void check_complete(const Table& table, const ExpectedInserters& expected,
                     const std::vector<Record>& parts, const std::vector<Record>& meta_blocks) {
   std::vector<std::string> names;
+  names.reserve(parts.size());
   for (const Record& part : parts) names.push_back(part.name);
   if (const std::string problem = unmet_expectation(expected, names); !problem.empty()) {
     throw InvalidState(fmt::format("cannot close {}: {}", table.folder.shown(), problem));

@@ -21,7 +21,7 @@ bool holds_own_files(const TableFolder& folder, const Inventory& inventory) {
 // Publishes the entry that stops every reader and writer, and returns its name.
 std::optional<std::string> mark_dropped(const TableFolder& folder) {
   while (const std::optional<uint64_t> last = last_state_number(folder)) {
-    const std::string marker = state_file(*last + 1);
+    std::string marker = state_file(*last + 1);
     if (folder.publish(marker, {FrameKind::Dropped, RandomId::generate(), {}})) return marker;
   }
   return std::nullopt;

@@ -41,6 +41,7 @@ Offset<stored::Sort> write_sort(Builder& builder, const SortInfo& sort, const Sc
     return static_cast<uint32_t>(schema.index_of(name));
   };
   std::vector<stored::SortColumn> columns;
+  columns.reserve(sort.columns.size());
   for (const SortColumn& column : sort.columns) {
     columns.emplace_back(position(column.name), column.descending);
   }

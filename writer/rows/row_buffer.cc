@@ -36,6 +36,7 @@ void RowBuffer::stage(Row row) {
   check_row_length(schema_, row);
   if (rows_.columns.empty()) {
     std::vector<Column> columns;
+    columns.reserve(fillers_.size());
     for (const ColumnFiller& filler : fillers_) columns.push_back(filler.start(capacity_));
     rows_.columns = std::move(columns);
   }

@@ -43,6 +43,7 @@ class SpillFiles {
   void write_all(const BatchSource& source) {
     const auto& groups = table_.definition.groups;
     std::vector<std::unique_ptr<WritableFile>> files;
+    files.reserve(groups.size());
     for (size_t group = 0; group < groups.size(); ++group) {
       files.push_back(table_.folder.storage().create(table_.folder.path(spill_file(group, id_)),
                                                      {groups[group].access, true}));
