@@ -30,7 +30,13 @@ int wait_for(pid_t child) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
-TEST(Fork, AChildWritesWithItsOwnInsertersAndLeavesItsParentsAlone) {
+class Processes : public testing::Test {
+#ifdef __SANITIZE_THREAD__
+  void SetUp() override { GTEST_SKIP() << "ThreadSanitizer lets no forked child start threads"; }
+#endif
+};
+
+TEST_F(Processes, AChildWritesWithItsOwnInsertersAndLeavesItsParentsAlone) {
   const TempDir dir;
   Writer writer(dir / "table", "k:int", "");
   std::optional<TableInserter> parents = writer.get_inserter("a");
@@ -45,7 +51,7 @@ TEST(Fork, AChildWritesWithItsOwnInsertersAndLeavesItsParentsAlone) {
     EXPECT_THROW(loader->close(), InvalidState);
     parents.reset();
     loader.reset();
-    return put(writer, "b", {2}) == CommitResult::Committed && !testing::Test::HasFailure();
+    return put(writer, "b", {2}) == CommitResult::Committed && !HasFailure();
   });
   EXPECT_EQ(wait_for(child), 0);
   parents->close();
@@ -69,8 +75,8 @@ bool attempt(const std::string& path, int name, int rival) {
   return inserter.close() == CommitResult::Committed;
 }
 
-TEST(Kills, LeaveExactlyOneWholeAttemptForEachName) {
-  for (int round = 0; round < 10 && !testing::Test::HasFailure(); ++round) {
+TEST_F(Processes, KillsLeaveExactlyOneWholeAttemptForEachName) {
+  for (int round = 0; round < 10 && !HasFailure(); ++round) {
     std::mt19937 random(round);
     const auto kill_soon = [&](pid_t child) {
       usleep(random() % (1U << (6 + random() % 7)));
