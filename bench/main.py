@@ -1,7 +1,7 @@
 """Measures Zebra against its peers, in turn, on the same cores, with a warm page cache.
 
 A ratio of times is the peer's median over Zebra's, so above 1 Zebra is faster. Zebra runs with its
-defaults, and syncs what it writes. Each setting of each peer is tried once. Those that are clearly
+defaults, and syncs what it writes. Each setting of each peer is tried first. Those that are clearly
 beaten stop there and are marked ~; the others have their results checked and are then timed.
 """
 
@@ -69,7 +69,7 @@ def main() -> None:
     options = parse_options()
     options.data.mkdir(parents=True, exist_ok=True)
     print(f"{pa.cpu_count()} cores; medians of {options.repeats}; {', '.join(VERSIONS)}")
-    print("~ marks one try, unchecked, of a peer that was clearly beaten by another")
+    print("~ marks the best of one or two tries, unchecked, of a peer that was clearly beaten")
     if not options.check:
         print("Results are not checked")
     rows = [ROWS[name] for name in options.rows if name in ROWS]

@@ -11,8 +11,10 @@ from engines import PARQUET_PEERS
 
 # A setting that takes this many times as long as the best of its kind is clearly beaten.
 BEATEN = 1.5
-# A first try shorter than this many seconds is repeated, as it may have paid for a cold start.
+# A first try may have paid for a cold start. It is repeated if it took under SHORT seconds, or if
+# it was beaten by less than DOUBTFUL times.
 SHORT = 0.25
+DOUBTFUL = 4
 
 
 @dataclass
@@ -58,13 +60,9 @@ def require_equal(actual: pa.Table, expected: pa.Table) -> None:
 
 
 def race(entrants: list[Entrant], repeats: int, every_peer: bool, check: bool) -> None:
-    """Tries each entrant once, and times Zebra and those that are not clearly beaten."""
-    for entrant in entrants:
-        entrant.first_try = entrant.run()
-        if entrant.first_try < SHORT:
-            entrant.first_try = min(entrant.first_try, entrant.run())
+    """Tries each entrant, and times Zebra and those that are not clearly beaten."""
 
-    def in_the_running(entrant: Entrant) -> bool:
+    def lag(entrant: Entrant) -> float:
         if entrant.peer == "zebra" or every_peer:
             rivals = [entrant.peer]
         elif entrant.peer in PARQUET_PEERS:
@@ -72,9 +70,14 @@ def race(entrants: list[Entrant], repeats: int, every_peer: bool, check: bool) -
         else:
             rivals = [other.peer for other in entrants if other.peer != "zebra"]
         best = min(other.first_try for other in entrants if other.peer in rivals)
-        return entrant.first_try <= BEATEN * best
+        return entrant.first_try / best
 
-    finalists = list(filter(in_the_running, entrants))
+    for entrant in entrants:
+        entrant.first_try = entrant.run()
+    for entrant in entrants:
+        if entrant.first_try < SHORT or BEATEN < lag(entrant) < DOUBTFUL:
+            entrant.first_try = min(entrant.first_try, entrant.run())
+    finalists = [entrant for entrant in entrants if lag(entrant) <= BEATEN]
     for entrant in finalists if check else []:
         try:
             entrant.check()
