@@ -12,7 +12,10 @@ namespace zebra {
 namespace {
 
 // A batch of this size is still in the cache when it is used, and its memory when it is reused.
-constexpr size_t kBatchBytes = size_t{2} << 20;
+constexpr size_t kBatchBytes = size_t{3} << 19;
+
+// But each column of a batch costs a read, and some microseconds in whoever takes it.
+constexpr size_t kLeastBytesPerColumn = size_t{192} << 10;
 
 // When few rows pass, slices grow by up to this factor, so that batches do not get tiny.
 constexpr size_t kMostGrowth = 8;
@@ -43,6 +46,7 @@ struct PartScan::Impl {
   Impl(ScanPlan scan_plan, Ranges next_range, const Options& options)
       : plan(with_cheap_terms_first(std::move(scan_plan))),
         planner(plan, std::move(next_range)),
+        batch_bytes(std::max(kBatchBytes, kLeastBytesPerColumn * plan.columns.size())),
         budget(options.memory_budget / 2),
         batches(options.threads),
         window(batches.threads() == 1 ? 1 : kSlicesPerThread * batches.threads()) {}
@@ -51,7 +55,7 @@ struct PartScan::Impl {
     while (batches.empty() || (batches.size() < window && bytes_ahead < budget)) {
       std::optional<PlannedSlice> slice;
       try {
-        if (!failure) slice = planner.next(std::min(kBatchBytes * growth, budget / window));
+        if (!failure) slice = planner.next(std::min(batch_bytes * growth, budget / window));
       } catch (const Error&) {
         failure = std::current_exception();  // The rows before it come first.
       }
@@ -84,6 +88,7 @@ struct PartScan::Impl {
 
   const ScanPlan plan;
   SlicePlanner planner;
+  const size_t batch_bytes;
   const size_t budget;
   size_t growth = 1;
   std::exception_ptr failure;
