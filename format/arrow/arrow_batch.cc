@@ -13,23 +13,10 @@
 namespace zebra {
 namespace {
 
-constexpr size_t kPlacesSampled = 8;
-constexpr size_t kRowsSampledAtEachPlace = 32;
-
 void require_columns(const Schema& table, size_t given) {
   if (given == table.fields.size()) return;
   throw InvalidArgument(
       fmt::format("the batch has {} columns, but the table has {}", given, table.fields.size()));
-}
-
-template <typename Function>
-void naming_column(const Field& field, Function function) {
-  try {
-    function();
-  } catch (const InvalidArgument& error) {
-    throw InvalidArgument(
-        fmt::format("column {}: {}", quoted_for_message(field.name), error.what()));
-  }
 }
 
 void require_match(const Field& wanted, const Field& given) {
@@ -129,15 +116,11 @@ size_t ArrowBatch::plain_bytes(size_t first, size_t count) const {
   return bytes;
 }
 
-size_t ArrowBatch::typical_row_bytes() const {
-  constexpr size_t kSampled = kPlacesSampled * kRowsSampledAtEachPlace;
-  const size_t rows = num_rows();
-  if (rows <= kSampled) return ceil_div(plain_bytes(0, rows), std::max<size_t>(rows, 1));
-  size_t bytes = 0;
-  for (size_t place = 0; place < kPlacesSampled; ++place) {
-    bytes += plain_bytes(place * (rows / kPlacesSampled), kRowsSampledAtEachPlace);
-  }
-  return ceil_div(bytes, kSampled);
+size_t ArrowBatch::estimate_bytes(size_t first, size_t count) const {
+  size_t bytes = count * rows_->fixed_bytes;
+  for (const size_t column : rows_->text_columns)
+    bytes += rows_->columns[column].estimate_value_bytes(first, count);
+  return bytes;
 }
 
 void ArrowBatch::append_to(Column& out, size_t column, size_t first, size_t count) const {

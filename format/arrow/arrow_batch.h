@@ -30,8 +30,8 @@ class ArrowBatch {
   // The bytes that rows [first, first + count) take in the plain layout.
   size_t plain_bytes(size_t first, size_t count) const;
 
-  // A guess at the bytes of one row, from a sample, where `plain_bytes` may have to read them all.
-  size_t typical_row_bytes() const;
+  // The same, but from a sample for the layouts in which every row would have to be read.
+  size_t estimate_bytes(size_t first, size_t count) const;
 
   // Appends those rows of one column to `out`, in the plain layout. Throws InvalidArgument if that
   // makes more text than a Column can hold.

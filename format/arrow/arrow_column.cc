@@ -1,6 +1,7 @@
 #include "format/arrow/arrow_column.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "format/arrow/type_format.h"
@@ -10,6 +11,8 @@ namespace zebra {
 namespace {
 
 constexpr size_t kRowsLocatedAtOnce = 4096;
+constexpr size_t kPlacesSampled = 8;
+constexpr size_t kRowsAtEachPlace = 32;
 
 FlatArray integers_of(const ArrowSchema& schema, const ArrowArray& array) {
   const std::optional<Type> type = type_from_arrow_format(schema.format);
@@ -89,6 +92,21 @@ size_t ArrowColumn::value_bytes(size_t first, size_t count) const {
     }
   }
   return bytes;
+}
+
+size_t ArrowColumn::estimate_value_bytes(size_t first, size_t count) const {
+  if ((indirections_.empty() && !values_->has_views()) ||
+      count <= kPlacesSampled * kRowsAtEachPlace) {
+    return value_bytes(first, count);
+  }
+  std::array<size_t, kPlacesSampled> sizes{};
+  for (size_t place = 0; place < kPlacesSampled; ++place) {
+    sizes[place] = value_bytes(first + place * (count / kPlacesSampled), kRowsAtEachPlace);
+  }
+  // The largest counts only for itself, so that one huge value does not speak for all rows.
+  const size_t largest = std::ranges::max(sizes);
+  const size_t others = std::reduce(sizes.begin(), sizes.end()) - largest;
+  return largest + others * (count - kRowsAtEachPlace) / ((kPlacesSampled - 1) * kRowsAtEachPlace);
 }
 
 bool ArrowColumn::append_to(Column& out, size_t first, size_t count, size_t max_text_bytes) const {

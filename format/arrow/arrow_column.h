@@ -18,6 +18,7 @@ class ArrowColumn {
 
   std::optional<size_t> first_null(size_t rows) const;
   size_t value_bytes(size_t first, size_t count) const;
+  size_t estimate_value_bytes(size_t first, size_t count) const;
 
   // Returns false if `out` would get more than `max_text_bytes`.
   bool append_to(Column& out, size_t first, size_t count, size_t max_text_bytes) const;

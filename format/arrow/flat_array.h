@@ -24,6 +24,7 @@ class FlatArray {
 
   size_t length() const { return length_; }
   bool may_have_nulls() const { return validity_ != nullptr || layout_ == Layout::Null; }
+  bool has_views() const { return layout_ == Layout::Views; }
   bool is_null(size_t row) const;
 
   // For an array of integers.

@@ -4,6 +4,7 @@
 
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
+#include "format/predicate/search_kernels.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 
@@ -14,22 +15,19 @@ void expect(bool sound, const char* what) {
   if (!sound) throw InvalidArgument(what);
 }
 
+}  // namespace
+
 void check_utf8(const Column& column) {
   const uint8_t* bytes = column.values.data();
   const size_t size = text_offsets(column)[column.length];
-  uint64_t high_bits = 0;
-  for (size_t at = 0; at + 8 <= size; at += 8) high_bits |= load<uint64_t>(bytes + at);
-  high_bits |= load<uint64_t>(bytes + size / 8 * 8) & first_bytes_mask(size % 8);
-  if ((high_bits & 0x8080808080808080) == 0) return;
+  if (size == 0 || is_ascii(bytes, size)) return;
   for (size_t row = 0; row < column.length; ++row) {
     const std::string_view text = column.text(row);
     if (!column.is_null(row) && valid_utf8_prefix(text) != text.size()) {
-      throw InvalidArgument(fmt::format("row {} is not valid UTF-8", row + 1));
+      throw InvalidArgument(fmt::format("{} is not valid UTF-8", quoted_for_message(text)));
     }
   }
 }
-
-}  // namespace
 
 void check_column(const Type& type, const Column& column, size_t rows) {
   expect(column.length == rows, "its length is not that of the batch");
@@ -50,7 +48,16 @@ void check_column(const Type& type, const Column& column, size_t rows) {
   expect(text_offsets(column)[0] == 0 && length_extremes(column).max <= size &&
              lane_kernels().extremes(text_offsets(column), rows + 1).max <= size,
          "its offsets do not ascend from 0 within its text");
-  if (type.id == TypeId::String && size != 0) check_utf8(column);
+  if (type.id == TypeId::String) check_utf8(column);
+}
+
+void naming_column(const Field& field, const std::function<void()>& check) {
+  try {
+    check();
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(
+        fmt::format("column {}: {}", quoted_for_message(field.name), error.what()));
+  }
 }
 
 }  // namespace zebra

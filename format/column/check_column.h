@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 
 #include "zebra/batch.h"
 #include "zebra/schema.h"
@@ -10,5 +11,11 @@ namespace zebra {
 // Throws InvalidArgument, without naming the column, unless it is a sound column of `rows` values:
 // buffers that are large enough, a true count of nulls, offsets that ascend, and strings in UTF-8.
 void check_column(const Type& type, const Column& column, size_t rows);
+
+// The last of those checks alone.
+void check_utf8(const Column& column);
+
+// Runs `check`, and adds the name of `field` to its InvalidArgument.
+void naming_column(const Field& field, const std::function<void()>& check);
 
 }  // namespace zebra

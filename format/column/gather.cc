@@ -9,6 +9,8 @@
 namespace zebra {
 namespace {
 
+constexpr size_t kValuesAtOnce = 512;
+
 void append_texts(const Column& source, std::span<const uint32_t> rows, Buffer& out,
                   uint32_t* ends) {
   for (const uint32_t row : rows) {
@@ -67,8 +69,13 @@ void Gatherer::append_text(const uint32_t* rows, size_t count, Buffer& out, uint
     gather_kernels().copy_equal(padded(), rows, count, out.extend(count * longest));
     lane_kernels().count_up(static_cast<uint32_t>(start + longest), longest, count, ends);
   } else {
-    out.reserve(start + count * longest);
-    out.resize(gather_kernels().copy_unequal(padded(), rows, count, out.data(), start, ends));
+    // In pieces, since room is made for the worst case and stays with the column.
+    for (size_t first = 0; first < count; first += kValuesAtOnce) {
+      const size_t piece = std::min(kValuesAtOnce, count - first);
+      out.reserve(out.size() + piece * longest);
+      out.resize(gather_kernels().copy_unequal(padded(), rows + first, piece, out.data(),
+                                               out.size(), ends + first));
+    }
   }
 }
 

@@ -30,6 +30,13 @@ inline size_t text_bytes(const Column& column, size_t first, size_t count) {
   return text_offsets(column)[first + count] - text_offsets(column)[first];
 }
 
+// The row in which byte `position` of the text lies; past its end, the last row.
+inline size_t row_holding(const Column& column, size_t position) {
+  const uint32_t* starts = text_offsets(column);
+  return static_cast<size_t>(std::upper_bound(starts, starts + column.length, position) - starts -
+                             1);
+}
+
 // Adds `count` rows to a text column, and returns the place for the offsets at which they end.
 inline uint32_t* add_text_rows(Column& column, size_t count) {
   column.length += count;

@@ -17,15 +17,13 @@ namespace {
 
 constexpr size_t kTextPageBytes = size_t{64} << 10;
 constexpr size_t kLeastTextForSymbols = size_t{32} << 10;
-constexpr size_t kMostTextForSymbols = size_t{128} << 20;  // Encoding takes six times the memory.
+constexpr size_t kTextSampled = size_t{32} << 10;
 
 // A dictionary of numbers costs a lookup for each value, in writing and in reading.
 constexpr double kLeastBitsSavedByDictionary = 2;
 
-// The bits that a value takes, judged by a page from the middle.
-double sampled_bits(Encoder& encoder, size_t length, size_t page_rows, Codec codec = Codec::None) {
-  const size_t first = length / 2 / page_rows * page_rows;
-  const size_t count = std::min(page_rows, length - first);
+// The bits that a value takes, judged by rows [first, first + count).
+double sampled_bits(Encoder& encoder, size_t first, size_t count, Codec codec = Codec::None) {
   Buffer page;
   encoder.write_page(first, count, page);
   size_t size = page.size();
@@ -44,38 +42,41 @@ std::unique_ptr<Encoder> encode_each_number(const Type& type, const Column& colu
 }
 
 // Null if the column has more than `limit` distinct values.
-std::unique_ptr<Encoder> try_dictionary(const Type& type, const Column& column, size_t limit) {
+std::unique_ptr<Encoder> try_dictionary(const Type& type, const Column& column, size_t limit,
+                                        Codec codec) {
   limit = std::min(limit, kMaxDictionarySize);
   const size_t expected = estimate_distinct(type, column);
   if (expected > limit) return nullptr;
   std::optional<Distinct> distinct = find_distinct(type, column, expected, limit);
-  return distinct ? encode_dictionary(type, column, std::move(*distinct)) : nullptr;
+  return distinct ? encode_dictionary(type, column, std::move(*distinct), codec) : nullptr;
 }
 
 std::unique_ptr<Encoder> encode_numbers(const Type& type, const Column& column) {
   std::unique_ptr<Encoder> direct = encode_each_number(type, column);
-  const double bits = sampled_bits(*direct, column.length, kVectorSize);
+  const size_t first = typical_row(type, column) / kVectorSize * kVectorSize;
+  const double bits = sampled_bits(*direct, first, std::min(kVectorSize, column.length - first));
   const double code_bits = std::min(bits - kLeastBitsSavedByDictionary, 16.0);
   if (code_bits < 1) return direct;
   const size_t limit = std::min(size_t{1} << static_cast<int>(code_bits), column.length / 8);
-  std::unique_ptr<Encoder> dictionary = try_dictionary(type, column, limit);
+  std::unique_ptr<Encoder> dictionary = try_dictionary(type, column, limit, Codec::None);
   return dictionary != nullptr ? std::move(dictionary) : std::move(direct);
 }
 
-std::unique_ptr<Encoder> encode_each_text(const Column& column, size_t page_rows, Codec codec,
-                                          SymbolMemory* memory) {
+std::unique_ptr<Encoder> encode_each_text(const Column& column, Codec codec, SymbolMemory* memory) {
   std::unique_ptr<Encoder> plain = encode_plain(column);
   const size_t size = column.values.size();
-  if (size < kLeastTextForSymbols || size > kMostTextForSymbols) return plain;
+  if (size < kLeastTextForSymbols || size > kMaxChunkBytes) return plain;
   std::unique_ptr<Encoder> symbols = encode_symbols(column, memory);
-  const size_t rows = std::max(kMinPageRows, page_rows / 2);
-  const double symbol_bits = sampled_bits(*symbols, column.length, rows);
-  if (symbol_bits > 0.9 * sampled_bits(*plain, column.length, rows)) return plain;
+  const size_t first = typical_row({}, column);
+  const size_t end = row_holding(column, text_offsets(column)[first] + kTextSampled) + 1;
+  const size_t rows = std::min(end - first, kMaxPageRows);
+  const double symbol_bits = sampled_bits(*symbols, first, rows);
+  if (symbol_bits > 0.9 * sampled_bits(*plain, first, rows)) return plain;
   if (codec == Codec::None) return symbols;
   // Codecs find more in plain text than in codes, but are several times slower.
   const bool automatic = codec == Codec::Auto;
   const double compressed_bits =
-      sampled_bits(*plain, column.length, rows, automatic ? kAutomaticCodec : codec);
+      sampled_bits(*plain, first, rows, automatic ? kAutomaticCodec : codec);
   const double most = automatic ? kAutomaticShare * symbol_bits : symbol_bits;
   return compressed_bits < most ? std::move(plain) : std::move(symbols);
 }
@@ -83,7 +84,7 @@ std::unique_ptr<Encoder> encode_each_text(const Column& column, size_t page_rows
 std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows, Codec codec,
                                      SymbolMemory* memory) {
   const auto encode_each = [&](const Column& text) {
-    return encode_each_text(text, page_rows, codec, memory);
+    return encode_each_text(text, codec, memory);
   };
   return shares_prefixes(column) ? encode_prefix(column, page_rows, encode_each)
                                  : encode_each(column);
@@ -91,10 +92,17 @@ std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows, Cod
 
 }  // namespace
 
+size_t typical_row(const Type& type, const Column& column) {
+  if (type.has_offsets()) return row_holding(column, column.values.size() / 2);
+  size_t row = column.length / 2;
+  while (column.is_null(row)) row = (row + 1) % column.length;
+  return row;
+}
+
 ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
                                SymbolMemory& symbols) {
   if (!type.has_offsets()) return {encode_numbers(type, column)};
-  if (auto dictionary = try_dictionary(type, column, ceil_div(column.length, 4))) {
+  if (auto dictionary = try_dictionary(type, column, column.length / 4, codec)) {
     return {std::move(dictionary)};
   }
   const size_t rows = kTextPageBytes * column.length / (column.values.size() + 1);
@@ -102,8 +110,9 @@ ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec cod
   return {encode_text(column, page_rows, codec, &symbols), page_rows};
 }
 
-std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column) {
-  return type.has_offsets() ? encode_text(column, kMaxPageRows, Codec::None, nullptr)
+std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column,
+                                                Codec codec) {
+  return type.has_offsets() ? encode_text(column, kMaxPageRows, codec, nullptr)
                             : encode_each_number(type, column);
 }
 

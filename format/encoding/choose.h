@@ -12,12 +12,17 @@ struct ChosenEncoding {
   size_t page_rows = kMaxPageRows;
 };
 
+// Where to take a sample: in the middle of the values, which nulls and blanks may put far from the
+// middle row. Requires a row that is not null.
+size_t typical_row(const Type& type, const Column& column);
+
 // Picks an encoding for a column in stored form, with at least one row, by trying samples of it.
 // `codec` is what its pages may be compressed with afterwards.
 ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
                                SymbolMemory& symbols);
 
 // The same for the values of a dictionary, in pages of kMaxPageRows.
-std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column);
+std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column,
+                                                Codec codec);
 
 }  // namespace zebra

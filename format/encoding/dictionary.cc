@@ -13,8 +13,11 @@ namespace {
 
 class Dictionary final : public Codebook {
  public:
-  Dictionary(Type type, Column values)
-      : type_(std::move(type)), values_(std::move(values)), gatherer_(type_, values_) {}
+  Dictionary(Type type, Column values, Codec codec = Codec::None)
+      : type_(std::move(type)),
+        values_(std::move(values)),
+        gatherer_(type_, values_),
+        codec_(codec) {}
 
   std::string name() const override { return values_.length == 1 ? "constant" : "dictionary"; }
 
@@ -22,7 +25,7 @@ class Dictionary final : public Codebook {
 
   void write_header(Buffer& out) const override {
     out.push(EncodingId::Dictionary);
-    write_embedded(*encode_distinct_values(type_, values_), values_.length, out);
+    write_embedded(*encode_distinct_values(type_, values_, codec_), values_.length, out);
   }
 
   void expand(const uint32_t* codes, size_t count, Column& out) const override {
@@ -44,6 +47,7 @@ class Dictionary final : public Codebook {
   Type type_;
   Column values_;
   Gatherer gatherer_;
+  Codec codec_;
 };
 
 // The positions in `rows`, in the order of their values.
@@ -72,7 +76,7 @@ std::vector<uint32_t> sorted_order(const Type& type, const Column& column,
 }  // namespace
 
 std::unique_ptr<CodedEncoder> encode_dictionary(const Type& type, const Column& column,
-                                                Distinct distinct) {
+                                                Distinct distinct, Codec codec) {
   const std::vector<uint32_t> order = sorted_order(type, column, distinct.first_rows);
   std::vector<uint32_t> code_of_id(order.size());
   std::vector<uint32_t> rows(order.size());
@@ -85,8 +89,8 @@ std::unique_ptr<CodedEncoder> encode_dictionary(const Type& type, const Column& 
 
   auto* codes = distinct.ids.as<uint32_t>();
   lane_kernels().look_up(code_of_id.data(), code_of_id.size(), codes, column.length, codes);
-  return std::make_unique<CodedEncoder>(std::make_unique<Dictionary>(type, std::move(values)),
-                                        std::move(distinct.ids));
+  return std::make_unique<CodedEncoder>(
+      std::make_unique<Dictionary>(type, std::move(values), codec), std::move(distinct.ids));
 }
 
 std::unique_ptr<Decoder> read_dictionary(const Type& type, HeaderReader header) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "format/codec/codec.h"
 #include "format/encoding/codebook.h"
 #include "format/encoding/distinct.h"
 
@@ -10,9 +11,9 @@ namespace zebra {
 
 constexpr size_t kMaxDictionarySize = size_t{1} << 16;
 
-// The encoder does not borrow `column`.
+// `codec` is what the header may be compressed with. The encoder does not borrow `column`.
 std::unique_ptr<CodedEncoder> encode_dictionary(const Type& type, const Column& column,
-                                                Distinct distinct);
+                                                Distinct distinct, Codec codec);
 
 std::unique_ptr<Decoder> read_dictionary(const Type& type, HeaderReader header);
 

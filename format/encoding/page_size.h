@@ -11,6 +11,9 @@ namespace zebra {
 constexpr size_t kMinPageRows = 8;
 constexpr size_t kMaxPageRows = 4096;
 
+// The most that the values of a chunk take when decoded, without offsets, unless there is only one.
+constexpr size_t kMaxChunkBytes = size_t{64} << 20;
+
 using PageLane = LaneArray<kMaxPageRows>;
 
 }  // namespace zebra

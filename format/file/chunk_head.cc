@@ -6,6 +6,16 @@
 #include <bit>
 
 namespace zebra {
+namespace {
+
+// No encoding makes its values much larger, so a forged size need not be believed.
+void check_compression(Codec codec, size_t uncompressed_size, const ChunkEntry& entry) {
+  if (codec >= Codec::Auto) throw UnknownFeature(fmt::format("codec {}", static_cast<int>(codec)));
+  require(uncompressed_size <= 4 * size_t{entry.decoded_size} + (size_t{1} << 20),
+          "a part of it is larger than all of its values");
+}
+
+}  // namespace
 
 ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type& type)
     : length(entry.length) {
@@ -20,9 +30,7 @@ ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type
   size_t null_count = 0;
   for (size_t i = 0; i < pages.size(); ++i) {
     const PageEntry& page = pages[i] = bytes.read<PageEntry>();
-    if (page.codec >= Codec::Auto) {
-      throw UnknownFeature(fmt::format("codec {}", static_cast<int>(page.codec)));
-    }
+    check_compression(page.codec, page.uncompressed_size, entry);
     require(page.null_count <= page_length(i), "a page has more nulls than rows");
     null_count += page.null_count;
     page_offsets.push_back(page_offsets.back() + page.size + kChecksumBytes);
@@ -32,6 +40,16 @@ ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type
   const Bytes prefix_bytes = bytes.take(bytes.read<uint8_t>());
   prefix.assign(prefix_bytes.begin(), prefix_bytes.end());
   prediction = Prediction::read(bytes);
+  const auto codec = bytes.read<Codec>();
+  const size_t header_size = bytes.read<uint32_t>();
+  check_compression(codec, header_size, entry);
+  Buffer header;
+  if (codec != Codec::None) {
+    header.resize(header_size);
+    require(decompress(codec, bytes.rest(), {header.data(), header_size}),
+            "it does not decompress");
+    bytes = ByteReader(header.bytes());
+  }
   decoder = read_decoder(type, {bytes});
   codebook = dynamic_cast<const Codebook*>(decoder.get());
   require(codebook != nullptr ? page_rows == kMaxPageRows : prediction.sources().empty(),

@@ -8,7 +8,24 @@ namespace {
 
 constexpr size_t kLeastBytesWorthACodec = 256;
 constexpr size_t kLeastBitsWorthACodec = 2;  // For each value.
+constexpr size_t kLeastHeaderCompressed = 16 << 10;
 constexpr int kChunksBetweenFailedTrials = 3;
+
+// Replaces the bytes of `out` from `start` on with their compressed form, if that is small enough.
+// Returns the codec that they then have.
+Codec compress_in_place(Codec codec, size_t start, Buffer& out) {
+  const size_t size = out.size() - start;
+  const bool automatic = codec == Codec::Auto;
+  if (codec == Codec::None || (automatic && size < kLeastBytesWorthACodec)) return Codec::None;
+  if (automatic) codec = kAutomaticCodec;
+  Buffer compressed;
+  compress(codec, out.bytes().subspan(start), compressed);
+  const double most = (automatic ? kAutomaticShare : 1) * static_cast<double>(size);
+  if (static_cast<double>(compressed.size()) >= most) return Codec::None;
+  out.resize(start);
+  out.append(compressed.data(), compressed.size());
+  return codec;
+}
 
 }  // namespace
 
@@ -21,6 +38,7 @@ ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMem
   const Type stored = stored_type(type);
   to_stored_form(type, column_);
   entry_.decoded_size = static_cast<uint32_t>(column_.values.size());
+  typical_row_ = typical_row(stored, column_);
   encoding_ = choose_encoding(stored, column_, codec, memory.symbols);
   coded_ = dynamic_cast<CodedEncoder*>(encoding_.encoder.get());
   if (coded_ == nullptr) {
@@ -82,19 +100,26 @@ size_t ChunkWriter::encode_page(size_t page, Buffer& out) {
 Codec ChunkWriter::choose_codec() {
   if (codec_ != Codec::Auto) return codec_;
   if (coded_ != nullptr && memory_.codec_trials_to_skip-- > 0) return Codec::None;
-  const size_t middle = (num_pages() - 1) / 2;
+  const size_t typical = typical_row_ / encoding_.page_rows;
   Buffer page;
-  encode_page(middle, page);
-  bool pays = page.size() >= kLeastBytesWorthACodec &&
-              8 * page.size() >= kLeastBitsWorthACodec * page_length(middle);
-  if (pays) {
-    Buffer compressed;
-    compress(kAutomaticCodec, page.bytes(), compressed);
-    pays = static_cast<double>(compressed.size()) <=
-           kAutomaticShare * static_cast<double>(page.size());
-  }
-  memory_.codec_trials_to_skip = pays ? 0 : kChunksBetweenFailedTrials;
-  return pays ? kAutomaticCodec : Codec::None;
+  encode_page(typical, page);
+  const bool is_small = 8 * page.size() < kLeastBitsWorthACodec * page_length(typical);
+  const Codec codec = is_small ? Codec::None : compress_in_place(Codec::Auto, 0, page);
+  memory_.codec_trials_to_skip = codec == Codec::None ? kChunksBetweenFailedTrials : 0;
+  return codec;
+}
+
+// A large dictionary can be most of its chunk, so it is compressed as a page would be.
+void ChunkWriter::write_encoding_header(Buffer& out) const {
+  const size_t codec_at = out.size();
+  const size_t start = codec_at + sizeof(Codec) + sizeof(uint32_t);
+  out.resize(start);
+  encoding_.encoder->write_header(out);
+  const auto size = static_cast<uint32_t>(out.size() - start);
+  const bool is_large = coded_ != nullptr && size >= kLeastHeaderCompressed;
+  const Codec codec = compress_in_place(is_large ? codec_ : Codec::None, start, out);
+  store(out.data() + codec_at, codec);
+  store(out.data() + codec_at + sizeof codec, size);
 }
 
 EncodedChunk ChunkWriter::finish(const Prediction& prediction) {
@@ -104,22 +129,13 @@ EncodedChunk ChunkWriter::finish(const Prediction& prediction) {
   Buffer& out = chunk.blocks.bytes();
   std::vector<PageEntry> pages(num_pages());
   Bounds bounds;
-  Buffer compressed;
   for (size_t i = 0; i < pages.size(); ++i) {
     PageEntry& page = pages[i];
     const size_t start = out.size();
     page = {.min = page_bounds_[i].min, .max = page_bounds_[i].max};
     page.null_count = static_cast<uint16_t>(encode_page(i, out));
     page.uncompressed_size = static_cast<uint32_t>(out.size() - start);
-    if (codec != Codec::None) {
-      compressed.resize(0);
-      compress(codec, out.bytes().subspan(start), compressed);
-      if (compressed.size() < page.uncompressed_size) {
-        out.resize(start);
-        out.append(compressed.data(), compressed.size());
-        page.codec = codec;
-      }
-    }
+    page.codec = compress_in_place(codec, start, out);
     page.size = static_cast<uint32_t>(chunk.blocks.end_block());
     bounds = merge_bounds(bounds, page_bounds_[i]);
     // Growing in small steps would copy the chunk again and again.
@@ -133,7 +149,7 @@ EncodedChunk ChunkWriter::finish(const Prediction& prediction) {
   out.push(static_cast<uint8_t>(prefix_.size()));
   out.append(prefix_.data(), prefix_.size());
   prediction.write(out);
-  encoding_.encoder->write_header(out);
+  write_encoding_header(out);
   chunk.entry.head_size = static_cast<uint32_t>(chunk.blocks.end_block());
   return chunk;
 }

@@ -36,11 +36,13 @@ class ChunkWriter {
   void find_page_bounds_from_codes(const Type& type);
   size_t encode_page(size_t page, Buffer& out);
   Codec choose_codec();
+  void write_encoding_header(Buffer& out) const;
 
   Column column_;
   Codec codec_;
   ColumnMemory& memory_;
   ChunkEntry entry_;
+  size_t typical_row_ = 0;
   ChosenEncoding encoding_;
   CodedEncoder* coded_ = nullptr;
   std::string prefix_;

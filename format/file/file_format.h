@@ -56,7 +56,7 @@ static_assert(sizeof(ChunkEntry) == 48);
 //   a PageEntry for each page
 //   u8 length, and the prefix that the pages' bounds follow
 //   a Prediction
-//   the header of the encoding
+//   the header of the encoding, behind its u8 codec and its u32 size once that is undone
 //
 // A page, once its codec is undone, is:
 //   if some of its rows are null and some are not, a lane of 0 for null and 1 for a value

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 #include "format/column/text_column.h"
 #include "format/file/stripe_encoder.h"
@@ -11,7 +12,7 @@ namespace zebra {
 namespace {
 
 constexpr size_t kMinStripeBytes = size_t{64} << 10;
-constexpr size_t kMaxStripeBytes = size_t{32} << 20;
+constexpr size_t kMaxStripeBytes = kMaxChunkBytes / 2;  // A size may be only an estimate.
 
 // Encoding holds the rows, a copy or codes of them, and the result.
 constexpr size_t kMemoryPerStripeByte = 2;
@@ -48,23 +49,35 @@ struct PartWriter::Impl {
     }
   }
 
-  void append(const ArrowBatch& batch) {
-    if (batch.num_rows() == 0) return;
+  size_t cost(const ArrowBatch& batch, size_t first, size_t count) const {
     // Codes take four bytes a value, however narrow the type.
-    const size_t row_bytes = std::max(batch.typical_row_bytes(), 4 * schema.fields.size());
+    return std::max(batch.estimate_bytes(first, count), count * 4 * schema.fields.size());
+  }
+
+  // How many of the rows from `first` on go into the open stripe. At least one if it is empty.
+  size_t rows_that_fit(const ArrowBatch& batch, size_t first) const {
+    const size_t room = stripe_bytes - std::min(stripe_bytes, open_bytes);
+    size_t too_many = std::min(kMaxStripeRows - open_rows, batch.num_rows() - first);
+    if (cost(batch, first, too_many) <= room) return too_many;
+    size_t fit = open_rows == 0 ? 1 : 0;
+    while (too_many > fit + 1) {
+      const size_t middle = std::midpoint(fit, too_many);
+      (cost(batch, first, middle) <= room ? fit : too_many) = middle;
+    }
+    // End on a whole page, unless that leaves the stripe much too small.
+    const size_t excess = (open_rows + fit) % kMaxPageRows;
+    return excess < fit && 4 * excess < open_rows + fit ? fit - excess : fit;
+  }
+
+  void append(const ArrowBatch& batch) {
     for (size_t first = 0; first < batch.num_rows();) {
-      size_t room =
-          std::min(kMaxStripeRows - open_rows, ceil_div(stripe_bytes - open_bytes, row_bytes));
-      // End on a whole page, unless that leaves the stripe much too small.
-      const size_t excess = (open_rows + room) % kMaxPageRows;
-      if (excess < room && 4 * excess < open_rows + room) room -= excess;
-      const size_t count = std::min(room, batch.num_rows() - first);
-      take({batch, first, count});
-      first += count;
-      num_rows += count;
+      const size_t count = rows_that_fit(batch, first);
+      if (count != 0) take({batch, first, count});
       open_rows += count;
-      open_bytes += count * row_bytes;
-      if (count == room || open_bytes >= stripe_bytes) end_stripe();
+      open_bytes += cost(batch, first, count);
+      num_rows += count;
+      first += count;
+      if (first < batch.num_rows() || open_rows == kMaxStripeRows) end_stripe();
     }
   }
 

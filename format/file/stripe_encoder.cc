@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "format/base/ordinal.h"
+#include "format/column/check_column.h"
 #include "format/column/text_column.h"
 #include "format/encoding/find_predictions.h"
 #include "zebra/tasks.h"
@@ -104,6 +105,8 @@ std::optional<Column> StripeEncoder::gather(size_t column, const std::vector<Bat
       return std::nullopt;
     }
   }
+  // Arrow promises UTF-8, but not every producer keeps the promise. Here the text is in the cache.
+  if (type.id == TypeId::String) naming_column(schema_.fields[column], [&] { check_utf8(values); });
   return values;
 }
 

@@ -43,6 +43,12 @@ size_t search(std::string_view text, std::string_view needle) {
   return text.size();
 }
 
+bool all_ascii(const uint8_t* bytes, size_t size) {
+  uint8_t seen = 0;
+  for (size_t i = 0; i < size; ++i) seen |= bytes[i];
+  return seen < 0x80;
+}
+
 }  // namespace
 }  // namespace zebra::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -51,6 +57,11 @@ HWY_AFTER_NAMESPACE();
 namespace zebra {
 
 HWY_EXPORT(search);
+HWY_EXPORT(all_ascii);
+
+bool is_ascii(const uint8_t* bytes, size_t size) {
+  return HWY_DYNAMIC_DISPATCH(all_ascii)(bytes, size);
+}
 
 size_t find_text(std::string_view text, std::string_view needle) {
   return HWY_DYNAMIC_DISPATCH(search)(text, needle);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace zebra {
@@ -8,5 +9,7 @@ namespace zebra {
 // The first place at which `needle`, which is not empty, lies in `text`; else `text.size()`.
 // `text` must have the slack of a Buffer.
 size_t find_text(std::string_view text, std::string_view needle);
+
+bool is_ascii(const uint8_t* bytes, size_t size);
 
 }  // namespace zebra

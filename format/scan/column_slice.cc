@@ -7,6 +7,9 @@
 namespace zebra {
 namespace {
 
+// Decoders make room a little ahead of what they write.
+constexpr size_t kTextHeadroom = 8 << 10;
+
 // A bit for each row of a page, all clear at first.
 struct PageBits {
   uint8_t* data() { return bytes.data(); }
@@ -118,7 +121,7 @@ Column ColumnSlice::decode(const Selection& wanted) {
     out.offsets.reserve((wanted.count + 1) * sizeof(uint32_t));
     out.offsets.push(uint32_t{0});
     const size_t expected = size_t{entry.decoded_size} * wanted.count / entry.length;
-    out.values.reserve(expected + expected / 16 + std::min(wanted.count, kMaxPageRows) * 48);
+    out.values.reserve(expected + expected / 16 + std::min(expected, kTextHeadroom));
   } else {
     out.values.reserve(wanted.count * type.width());
   }

@@ -115,7 +115,7 @@ TEST_F(DamagedData, WhatIsNewerIsRefusedAsSuch) {
         [](std::span<uint8_t> header) { header[offsetof(FileHeader, version)] = 2; });
   EXPECT_THAT(message_of<UnsupportedFormat>([&] { scan({}); }), HasSubstr("format version 2"));
   forge(blocks["row"].back(),
-        [](std::span<uint8_t> head) { head[2 + sizeof(PageEntry) + 2] = 99; });
+        [](std::span<uint8_t> head) { head[2 + sizeof(PageEntry) + 7] = 99; });
   EXPECT_THAT(message_of<UnsupportedFormat>([&] { scan({}); }), HasSubstr("encoding 99"));
 }
 

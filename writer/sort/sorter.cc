@@ -50,7 +50,9 @@ size_t Sorter::run_bytes() const {
 
 void Sorter::append(const ArrowBatch& batch) {
   const size_t slice = budget_.run / kSlicesPerRun;
-  const size_t usual_count = ceil_div(slice, batch.typical_row_bytes() + kSortBytesPerRow);
+  const size_t row_bytes =
+      batch.estimate_bytes(0, batch.num_rows()) / std::max<size_t>(batch.num_rows(), 1);
+  const size_t usual_count = ceil_div(slice, row_bytes + kSortBytesPerRow);
   for (size_t first = 0; first < batch.num_rows();) {
     size_t count = std::min(batch.num_rows() - first, usual_count);
     while (count > 1 && batch.plain_bytes(first, count) > 2 * slice) count /= 2;

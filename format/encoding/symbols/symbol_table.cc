@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
@@ -9,6 +10,8 @@
 
 namespace zebra {
 namespace {
+
+constexpr uint32_t kLongestPiece = 256;
 
 using Lane = LaneArray<kMaxMatchesAtOnce>;
 
@@ -43,9 +46,31 @@ bool SymbolTable::add(const Symbol& symbol, bool only_at_end) {
 void SymbolTable::encode(const Column& text, size_t first, size_t count, uint32_t* counts,
                          Buffer& codes) const {
   codes.resize(0);
-  for (size_t done = 0; done < count; done += kMaxMatchesAtOnce) {
-    cut(text.values.data(), text_offsets(text) + first + done,
-        std::min(kMaxMatchesAtOnce, count - done), counts + done, codes);
+  const auto cut_all = [&](const uint32_t* offsets, size_t total, uint32_t* out) {
+    for (size_t done = 0; done < total; done += kMaxMatchesAtOnce) {
+      cut(text.values.data(), offsets + done, std::min(kMaxMatchesAtOnce, total - done), out + done,
+          codes);
+    }
+  };
+  const uint32_t* offsets = text_offsets(text) + first;
+  text_lengths(text, first, count, counts);
+  if (lane_kernels().count_outside(counts, count, 0, kLongestPiece) == 0)
+    return cut_all(offsets, count, counts);
+
+  // A long value would advance alone, so it is cut as several pieces.
+  std::vector<uint32_t> starts;
+  for (size_t row = 0; row < count; ++row) {
+    for (uint32_t at = offsets[row]; at < offsets[row + 1]; at += kLongestPiece)
+      starts.push_back(at);
+  }
+  starts.push_back(offsets[count]);
+  std::vector<uint32_t> piece_counts(starts.size() - 1);
+  cut_all(starts.data(), piece_counts.size(), piece_counts.data());
+  const uint32_t* piece = piece_counts.data();
+  for (size_t row = 0; row < count; ++row) {
+    const size_t pieces = ceil_div(counts[row], kLongestPiece);
+    counts[row] = std::reduce(piece, piece + pieces);
+    piece += pieces;
   }
 }
 

@@ -55,7 +55,7 @@ class SymbolsDecoder final : public Decoder {
     PageLane counts;
     read_lane(page, wanted.rows, counts.data());
     size_t total = kernels.sum(counts.data(), wanted.rows);
-    require(total <= kMaxColumnText, "it holds more text than a chunk can");
+    require(total <= kMaxChunkBytes, "it holds more text than a chunk can");
     require_lane(page, total);
     // A first entry for where the text starts, and then the codes, which become where each ends.
     Buffer memory((kPackedColumns + total) * sizeof(uint32_t));

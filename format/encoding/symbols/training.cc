@@ -27,8 +27,7 @@ Column draw_sample(const Column& text) {
   while (sample.values.size() < wanted) {
     position += 0x9E3779B9;  // The golden ratio spreads the places evenly.
     const size_t start = position * total >> 32;
-    auto row =
-        static_cast<size_t>(std::upper_bound(offsets, offsets + text.length, start) - offsets - 1);
+    size_t row = row_holding(text, start);
     const size_t skipped = (start - offsets[row]) / kLongestPiece * kLongestPiece;
     const size_t end = sample.values.size() + kLongestPiece;
     append_text(sample, text.text(row).substr(skipped, kLongestPiece));

@@ -1,0 +1,58 @@
+"""Data whose middle, or whose sample, is unlike the rest."""
+
+import random
+
+import pyarrow as pa
+import pytest
+
+import zebra_table as zt
+
+
+def stored(path, **columns):
+    table = pa.table(columns)
+    zt.write(path, table)
+    found = pa.table(zt.open(path).read())
+    assert found.equals(table.cast(found.schema))
+    assert zt.open(path).verify() == []
+    return zt.open(path).info()["bytes"]
+
+
+def sentences(count, words):
+    rng = random.Random(1)
+    vocabulary = [f"word{rng.getrandbits(16)}" for _ in range(200)]
+    return [" ".join(rng.choices(vocabulary, k=words)) for _ in range(count)]
+
+
+def test_nulls_in_the_middle_do_not_decide_the_encoding(tmp_path):
+    text = sentences(30_000, 8)
+    with_gap = text[:15_000] + [None] * 5000 + text[15_000:]
+    assert stored(tmp_path / "gap", text=with_gap) < 1.2 * stored(tmp_path / "full", text=text)
+
+
+def test_a_large_dictionary_is_compressed(tmp_path):
+    documents = [sentence * 200 for sentence in sentences(100, 20)]
+    once = stored(tmp_path / "once", text=documents)
+    assert stored(tmp_path / "repeated", text=documents * 4) < 2 * once
+
+
+def test_long_values_of_any_length_are_kept(path):
+    text = [s[: i * 37] for i, s in enumerate(sentences(300, 1200))]
+    assert stored(path, text=text) < sum(map(len, text)) / 3
+
+
+@pytest.mark.parametrize("layout", [pa.string(), pa.string_view()])
+def test_one_huge_value_does_not_shrink_every_stripe(path, layout):
+    stored(path, text=pa.array(["x" * 40_000_000] + ["y"] * 300_000, layout))
+    assert len(list(pa.RecordBatchReader.from_stream(zt.open(path).read()))) < 10
+
+
+def test_huge_views_that_a_sample_misses_are_split(path):
+    huge = pa.array(["ab" * 12_000_000], pa.string_view())
+    small = pa.array(["y"] * 5100, pa.string_view())
+    stored(path, text=pa.concat_arrays([small[:100], huge, huge, huge, small]))
+
+
+def test_a_string_that_is_not_utf8_is_refused(path):
+    with pytest.raises(zt.InvalidArgument, match=r"column 'text': 'a\\xff' is not valid UTF-8"):
+        zt.write(path, pa.table({"text": pa.array([b"b", b"a\xff"]).view(pa.string())}))
+    assert not path.exists()
