@@ -3,6 +3,7 @@
 #include <boost/filesystem/path.hpp>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -40,6 +41,23 @@ class LocalReadableFile final : public ReadableFile {
   uint64_t size_;
 };
 
+// A closer needs the size of every file, also of those that SECURE BY keeps it from reading.
+class ForbiddenFile final : public ReadableFile {
+ public:
+  ForbiddenFile(std::string path, uint64_t size) : path_(std::move(path)), size_(size) {}
+
+  uint64_t size() const override { return size_; }
+
+  size_t read(uint64_t /*offset*/, std::span<uint8_t> /*out*/) const override {
+    errno = EACCES;
+    throw_errno("open", path_);
+  }
+
+ private:
+  std::string path_;
+  uint64_t size_;
+};
+
 std::string folder_of(const std::string& path) {
   const boost::filesystem::path folder = boost::filesystem::path(path).parent_path();
   return folder.empty() ? "." : folder.string();
@@ -61,6 +79,10 @@ std::unique_ptr<ReadableFile> open_local_file(const std::string& path) {
   Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (!file.is_open() && (errno == ENOENT || errno == ENOTDIR)) return nullptr;
   struct stat status{};
+  if (!file.is_open() && errno == EACCES && stat(path.c_str(), &status) == 0) {
+    if (!S_ISREG(status.st_mode)) return nullptr;
+    return std::make_unique<ForbiddenFile>(path, status.st_size);
+  }
   if (!file.is_open() || fstat(file.get(), &status) != 0) throw_errno("open", path);
   if (!S_ISREG(status.st_mode)) return nullptr;
   return std::make_unique<LocalReadableFile>(path, std::move(file), status.st_size);
@@ -85,6 +107,11 @@ LocalWritableFile::LocalWritableFile(std::string path, const FileOptions& option
   const Owner owner = find_owner(*options.access);
   create_with_folders(0);  // Nobody else can open it before it has its owner.
   if (fchown(file_.get(), owner.user, owner.group) != 0) throw_errno("set the owner of", path_);
+  // Entries inherited from the folder's default ACL would come into force with the group's bits.
+  if (fremovexattr(file_.get(), "system.posix_acl_access") != 0 && errno != ENODATA &&
+      errno != ENOTSUP) {
+    throw_errno("clear the ACL of", path_);
+  }
   if (fchmod(file_.get(), options.access->mode) != 0) throw_errno("set the mode of", path_);
 }
 

@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <thread>
 
@@ -73,6 +75,7 @@ TEST_P(EveryStorage, LetsOneOfManyPublishersWin) {
   std::atomic<int> winners = 0;
   std::atomic<uint8_t> winner = 0;
   std::vector<std::jthread> publishers;
+  publishers.reserve(8);
   for (uint8_t i = 0; i < 8; ++i) {
     publishers.emplace_back([&, i] {
       if (!storage->publish(dir / "race/slot", Data(1000, i))) return;
@@ -97,6 +100,22 @@ TEST(LocalStorage, GivesAFileItsOwnerAndModeBeforeItsFirstByte) {
   EXPECT_EQ(status.st_mode & 0777, 0660);
   local_storage()->check_access({.user = "root"});
   EXPECT_THROW(local_storage()->check_access({.group = "no such group"}), InvalidArgument);
+}
+
+TEST(LocalStorage, KeepsAFoldersDefaultAclOffASecuredFile) {
+  const TempDir dir;
+  // The version, then pairs of rights and tag, and ID: owner, user 4242, group, mask and others.
+  const std::array<uint32_t, 11> acl = {2, 0x70001, 0, 0x40002, 4242, 0x50004,
+                                        0, 0x50010, 0, 0x20,    0};
+  if (setxattr((dir / ".").c_str(), "system.posix_acl_default", acl.data(), sizeof acl, 0) != 0) {
+    GTEST_SKIP() << "the file system has no ACLs";
+  }
+  const auto has_acl = [&](const std::string& name, const FileOptions& options) {
+    local_storage()->create(dir / name, options)->close();
+    return getxattr((dir / name).c_str(), "system.posix_acl_access", nullptr, 0) > 0;
+  };
+  EXPECT_TRUE(has_acl("plain", {}));
+  EXPECT_FALSE(has_acl("secret", {Access{.mode = 0640}}));
 }
 
 TEST(LocalStorage, DoesNotWaitOnAPipe) {
