@@ -52,7 +52,7 @@ std::string unmet_expectation(const ExpectedInserters& expected, const Names& co
     if (const Names surplus = without(committed, expected.names); !surplus.empty()) {
       problems.push_back("unexpected inserters have committed: " + listed(surplus));
     }
-    return fmt::to_string(fmt::join(problems, "; "));
+    if (!problems.empty()) return fmt::to_string(fmt::join(problems, "; "));
   }
   if (!expected.count || *expected.count == committed.size()) return "";
   return fmt::format("expected {} inserters, but {} committed{}{}", *expected.count,

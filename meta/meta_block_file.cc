@@ -119,6 +119,8 @@ std::string MetaBlockReader::read_all() {
   return rest;
 }
 
+uint64_t meta_block_file_size(const Record& block) { return stored_size(block.sizes[0]); }
+
 MetaBlockReader open_meta_block(const TableFolder& folder, const Record& block) {
   return MetaBlockReader(std::make_unique<MetaBlockReader::Impl>(folder, block));
 }

@@ -33,6 +33,8 @@ class MetaBlockEncoder {
   uint64_t written_ = 0;  // Content before `chunk_`.
 };
 
+uint64_t meta_block_file_size(const Record& block);
+
 MetaBlockReader open_meta_block(const TableFolder& folder, const Record& block);
 
 std::vector<MetaBlockInfo> describe_meta_blocks(const std::vector<Record>& blocks);

@@ -20,11 +20,22 @@ std::string without_last_slashes(std::string path) {
   return path;
 }
 
+bool is_url(std::string_view path) {
+  const std::string_view scheme = path.substr(0, path.find("://"));
+  return !scheme.empty() && scheme.size() < path.size() &&
+         scheme.find('/') == std::string_view::npos;
+}
+
 }  // namespace
 
 TableFolder::TableFolder(const std::string& path, const Options& options)
     : storage_(options.storage), root_(without_last_slashes(path)), shown_(printable(root_)) {
   if (storage_) return;
+  if (is_url(path)) {
+    throw InvalidArgument(
+        fmt::format("{} is a URL, but a table needs a path on a local or mounted file system",
+                    printable(path)));
+  }
   storage_ = local_storage();
   // Files are opened long after the table is, when the working directory may be another.
   boost::system::error_code error;

@@ -120,8 +120,9 @@ Contents arrange_parts(const Table& table, std::vector<Record> parts, bool merge
 
 void arrange_and_close(const Table& table, const CloseOptions& how, const Options& options,
                        const std::function<void(const std::vector<Record>&)>& before_sealing) {
-  const ExpectedInserters expected =
+  ExpectedInserters expected =
       how.expected == ExpectedInserters() ? table.definition.expected : normalized(how.expected);
+  if (expected.names.empty()) expected.names = table.definition.expected.names;
   close_table(table, expected, [&](std::vector<Record> parts) {
     if (before_sealing) before_sealing(parts);
     return arrange_parts(table, std::move(parts), how.merge, options);

@@ -7,6 +7,7 @@
 #include "meta/protocol/records.h"
 #include "meta/protocol/token.h"
 #include "writer/arrange.h"
+#include "zebra/confirm.h"
 
 namespace zebra {
 
@@ -34,6 +35,10 @@ TableStatus BasicTable::status(const std::string& path, const Options& options) 
 CommitResult BasicTable::commit(const std::string& path, std::string_view token,
                                 const Options& options) {
   return commit_token(load_table({path, options}), token);
+}
+
+bool confirm_part(const std::string& path, const std::string& name, const Options& options) {
+  return confirm_record(load_table({path, options}), RecordKind::Part, name);
 }
 
 void BasicTable::close(const std::string& path, const CloseOptions& how, const Options& options) {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "meta/expected_inserters.h"
+#include "meta/meta_block_file.h"
 #include "meta/protocol/inventory.h"
 #include "meta/protocol/records.h"
 #include "zebra/error.h"
@@ -21,16 +22,18 @@ std::vector<uint8_t> summarize(const Table& table, const Contents& contents) {
   return encode_summary(table.definition, num_rows, contents.parts.size());
 }
 
-// Calls `visit(file, record)` for each file of the records.
+// Calls `visit(file, size, record)` for each file of the records.
 template <typename Visit>
 void for_each_file(const std::vector<Record>& parts, const std::vector<Record>& meta_blocks,
                    Visit visit) {
   for (const Record& part : parts) {
     for (size_t group = 0; group < part.sizes.size(); ++group) {
-      visit(data_file(group, part.attempt), part);
+      visit(data_file(group, part.attempt), part.sizes[group], part);
     }
   }
-  for (const Record& block : meta_blocks) visit(meta_block_file(block.attempt), block);
+  for (const Record& block : meta_blocks) {
+    visit(meta_block_file(block.attempt), meta_block_file_size(block), block);
+  }
 }
 
 std::vector<Record> durable_live_records(const Table& table, RecordKind kind) {
@@ -95,13 +98,15 @@ void check_complete(const Table& table, const ExpectedInserters& expected,
     throw InvalidState(fmt::format("cannot close {}: {}", table.folder.shown(), problem));
   }
 
-  std::unordered_set<std::string> present;
-  for (auto& file : take_inventory(table.folder).files) present.insert(std::move(file.name));
-  for_each_file(parts, meta_blocks, [&](const std::string& file, const Record& record) {
-    if (present.contains(file)) return;
-    throw Corruption(fmt::format("cannot close {}: the file {} of {} is missing",
-                                 table.folder.shown(), file, quoted_for_message(record.name)));
-  });
+  for_each_file(
+      parts, meta_blocks, [&](const std::string& name, uint64_t size, const Record& record) {
+        const auto file = table.folder.storage().open(table.folder.path(name));
+        if (file && file->size() == size) return;
+        throw Corruption(fmt::format(
+            "cannot close {}: the file {} of {} {}", table.folder.shown(), name,
+            quoted_for_message(record.name),
+            file ? fmt::format("has {} bytes, not {}", file->size(), size) : "is missing"));
+      });
 }
 
 bool publish_whole_table(const Table& table, const Contents& contents) {
@@ -113,7 +118,7 @@ bool publish_whole_table(const Table& table, const Contents& contents) {
 void sweep(const Table& table, const Contents& contents) {
   std::unordered_set<std::string> kept;
   for_each_file(contents.parts, contents.meta_blocks,
-                [&](const std::string& file, const Record&) { kept.insert(file); });
+                [&](const std::string& file, uint64_t, const Record&) { kept.insert(file); });
   std::vector<Inventory::File> files = take_inventory(table.folder).files;
   std::erase_if(files, [&](const Inventory::File& file) {
     return file.role != FileRole::Scratch &&

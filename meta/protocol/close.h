@@ -16,7 +16,7 @@ using Arrange = std::function<Contents(std::vector<Record>)>;
 void close_table(const Table& table, const ExpectedInserters& expected, const Arrange& arrange);
 
 // Throws InvalidState unless `parts` are those that `expected` asks for, and Corruption if a file
-// of theirs or of `meta_blocks` is gone.
+// of theirs or of `meta_blocks` is gone or has the wrong size.
 void check_complete(const Table& table, const ExpectedInserters& expected,
                     const std::vector<Record>& parts, const std::vector<Record>& meta_blocks);
 

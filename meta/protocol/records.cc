@@ -94,6 +94,17 @@ CommitResult verdict_of_manifest(const Table& table, const StateEntry& manifest,
   return *winner == record.attempt ? CommitResult::Committed : CommitResult::Superseded;
 }
 
+bool confirm_record(const Table& table, RecordKind kind, const std::string& name) {
+  if (!find_winner(table, kind, name, current_generation(table, kind, name)) &&
+      !last_state(table).is_closed()) {
+    return false;
+  }
+  // Its writer may have died before its sync or its fence.
+  table.folder.sync(commit_folder(kind));
+  const StateEntry state = fence(table);
+  return !state.is_closed() || attempt_in(table, state, kind, name).has_value();
+}
+
 bool drop_record(const Table& table, RecordKind kind, const std::string& name) {
   refuse_closed(table, last_state(table));
   const Slot slot = slot_of(table, name, current_generation(table, kind, name));

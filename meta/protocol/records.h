@@ -29,6 +29,10 @@ CommitResult commit_record(const Table& table, RecordKind kind, const Record& re
 CommitResult verdict_of_manifest(const Table& table, const StateEntry& manifest, RecordKind kind,
                                  const Record& record);
 
+// Whether `name` has a live record, which is then as sure to be in the table as one that was told
+// that it is committed.
+bool confirm_record(const Table& table, RecordKind kind, const std::string& name);
+
 // Returns false if `name` has no live record. Throws TableClosed if it is too late.
 bool drop_record(const Table& table, RecordKind kind, const std::string& name);
 

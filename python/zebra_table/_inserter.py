@@ -49,7 +49,10 @@ class Inserter:
         return self._inserter.close()
 
     def abort(self) -> None:
-        """Gives up, and deletes what was written."""
+        """Gives up, and deletes what was written.
+
+        After `prepare` the files stay, and the token can still commit them.
+        """
         self._inserter.abort()
         self._settled = True
 

@@ -21,6 +21,7 @@ void interleave(MemoryStorage& storage, const std::vector<Actor>& actors, unsign
   std::vector<std::condition_variable> woken(actors.size());
   std::vector<size_t> alive;
   std::vector<bool> killed(actors.size());
+  alive.reserve(actors.size());
   for (size_t i = 0; i < actors.size(); ++i) alive.push_back(i);
   size_t turn = random() % actors.size();
   const auto pass_turn = [&] { woken[turn = alive[random() % alive.size()]].notify_one(); };
@@ -34,6 +35,7 @@ void interleave(MemoryStorage& storage, const std::vector<Actor>& actors, unsign
     woken[self].wait(lock, [&] { return turn == self; });
   };
   std::vector<std::jthread> threads;
+  threads.reserve(actors.size());
   for (size_t self = 0; self < actors.size(); ++self) {
     threads.emplace_back([&, self] {
       std::unique_lock lock(mutex);

@@ -86,6 +86,7 @@ TEST_F(Processes, KillsLeaveExactlyOneWholeAttemptForEachName) {
     const std::string path = dir / "table";
     const Writer writer(path, "name:int, rival:int, again:int", "[again]");
     std::vector<pid_t> children;
+    children.reserve(size_t{kNames} * kRivals);
     for (int i = 0; i < kNames * kRivals; ++i) {
       children.push_back(start_child([&] { return attempt(path, i % kNames, i / kNames); }));
     }
@@ -116,7 +117,8 @@ TEST_F(Processes, KillsLeaveExactlyOneWholeAttemptForEachName) {
       EXPECT_THAT(committed[name].empty() ? killed[name] : committed[name],
                   testing::Contains(rival));
       const std::string field = "|" + std::to_string(rival);
-      expected.insert(expected.end(), rows_of(rival), std::to_string(name) + field + field);
+      expected.insert(expected.end(), rows_of(rival),
+                      std::to_string(name).append(field).append(field));
     }
     EXPECT_EQ(rows, expected) << "round " << round;
     EXPECT_EQ(local_storage()->list(path + "/group-1")->size(), kNames);

@@ -240,6 +240,7 @@ TEST_F(TableTest, ASecuredKeyLandsOnlyInSecuredFiles) {
 
 TEST_F(TableTest, AStorageThatCannotSecureFilesRefuses) {
   struct Basic : MemoryStorage {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the interface's default is under test.
     void check_access(const Access& access) override { Storage::check_access(access); }
   };
   options.storage = std::make_shared<Basic>();

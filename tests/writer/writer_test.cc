@@ -5,6 +5,7 @@
 #include "meta/closed_table.h"
 #include "tests/support/table_fixture.h"
 #include "tests/support/temp_dir.h"
+#include "zebra/confirm.h"
 
 namespace zebra::test {
 namespace {
@@ -176,11 +177,13 @@ TEST_F(TableTest, CloseListsWhatIsMissingAndLeavesTheTableOpen) {
   EXPECT_THAT(message_of<InvalidState>([&] { writer.close(); }),
               AllOf(HasSubstr("missing: 'b', 'c'"), HasSubstr("committed: 'x'")));
   EXPECT_EQ(status().state, TableState::Open);
-  EXPECT_THAT(message_of<InvalidState>([&] { writer.close({{.count = 3}}); }),
-              HasSubstr("expected 3 inserters, but 2"));
+  EXPECT_THAT(message_of<InvalidState>([&] { writer.close({{.count = 2}}); }),
+              HasSubstr("missing: 'b', 'c'"));
   BasicTable::drop_part(path, "x", options);
   put(writer, "b", {2});
   put(writer, "c", {});
+  EXPECT_THAT(message_of<InvalidState>([&] { writer.close({{.count = 2}}); }),
+              HasSubstr("expected 2 inserters, but 3"));
   writer.close();
   EXPECT_EQ(status().state, TableState::Closed);
   EXPECT_EQ(rows(), (Texts{"1", "2"}));
@@ -192,6 +195,37 @@ TEST_F(TableTest, CloseRefusesAPartWhoseFileIsGone) {
   storage->remove(storage->files().lower_bound("table/group-0/")->first);
   EXPECT_THAT(message_of<Corruption>([&] { writer.close(); }), HasSubstr("of 'a' is missing"));
   EXPECT_EQ(status().state, TableState::Open);
+}
+
+TEST_F(TableTest, CloseRefusesAFileOfTheWrongSize) {
+  Writer writer(path, "k:int", "", options);
+  put(writer, "a", {1});
+  writer.create_meta_block("notes").close();
+  for (const auto& [name, file] : storage->files()) {
+    if (name.starts_with("table/state/") || name.find("commit/") != std::string::npos) continue;
+    storage->overwrite(name, {file.bytes.begin(), file.bytes.end() - 1});
+    EXPECT_THAT(message_of<Corruption>([&] { writer.close(); }), HasSubstr("bytes, not")) << name;
+    EXPECT_EQ(status().state, TableState::Open);
+    storage->overwrite(name, file.bytes);
+  }
+  writer.close();
+  EXPECT_EQ(rows(), Texts{"1"});
+}
+
+TEST_F(TableTest, ConfirmingAPartFencesOffACloseThatMayHaveMissedIt) {
+  Writer writer(path, "k:int", "", options);
+  put(writer, "a", {1});
+  storage->before_step = [](std::string_view step, const std::string& file) {
+    if (step == "publish" && file.starts_with("table/state/2")) throw IoError("the closer died");
+  };
+  EXPECT_THROW(writer.close(), IoError);
+  storage->before_step = nullptr;
+  EXPECT_FALSE(confirm_part(path, "b", options));
+  EXPECT_EQ(status().state, TableState::Closing);
+  EXPECT_TRUE(confirm_part(path, "a", options));
+  EXPECT_EQ(status().state, TableState::Open);
+  BasicTable::drop_part(path, "a", options);
+  EXPECT_FALSE(confirm_part(path, "a", options));
 }
 
 TEST_F(TableTest, MetaBlocksOfAnySizeFollowAllInserters) {
@@ -235,6 +269,7 @@ TEST(Threads, ShareOneWriterAndOneRivalWinsEachName) {
   constexpr int kNames = 6;
   std::vector<std::vector<int>> won(4);
   std::vector<std::jthread> threads;
+  threads.reserve(won.size());
   for (int rival = 0; rival < 4; ++rival) {
     threads.emplace_back([&, rival] {
       for (int name = 0; name < kNames; ++name) {
