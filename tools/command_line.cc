@@ -125,7 +125,7 @@ void CommandLine::parse(const char* example) {
     print(app.help());
     throw HelpShown();
   } catch (const CLI::ParseError& error) {
-    throw InvalidArgument(error.what() + ("; see " + app.get_name() + " --help"));
+    throw InvalidArgument(printable(error.what()) + "; see " + app.get_name() + " --help");
   }
 }
 

@@ -14,6 +14,16 @@ void tell(std::string_view message) {
   std::fputs(fmt::format("zebra: {}\n", printable(message)).c_str(), stderr);
 }
 
+void tell_lines(std::string_view message) {
+  size_t end = message.find("\n  ");
+  tell(message.substr(0, end));
+  while (end != std::string_view::npos) {
+    message.remove_prefix(end + 1);
+    end = message.find("\n  ");
+    std::fputs((printable(message.substr(0, end)) + "\n").c_str(), stderr);
+  }
+}
+
 void fail_with_errno(std::string_view action, std::string_view path) {
   const std::string reason = std::generic_category().message(errno);
   throw IoError(fmt::format("cannot {} {}: {}", action, path, reason));

@@ -17,6 +17,9 @@ class BadData : public Error {
 // Writes a line to standard error, with its control characters escaped.
 void tell(std::string_view message);
 
+// Likewise for a message that may go on in indented lines, and in which users' text is escaped.
+void tell_lines(std::string_view message);
+
 // Throws IoError for `errno`, such as "cannot open a.csv: No such file or directory".
 [[noreturn]] void fail_with_errno(std::string_view action, std::string_view path);
 

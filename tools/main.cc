@@ -87,7 +87,11 @@ ExitCode run(std::vector<std::string> words) {
     std::raise(interrupted.signal);  // A shell stops its loop only for a child that dies of it.
     return kCouldNotTell;
   } catch (const InvalidArgument& error) {
-    return failed(error.what(), kBadUsage);
+    tell_lines(error.what());
+    return kBadUsage;
+  } catch (const InvalidState& error) {
+    tell_lines(error.what());
+    return kFailed;
   } catch (const IoError& error) {
     return failed(error.what(), kCouldNotTell);
   } catch (const UnsupportedFormat& error) {

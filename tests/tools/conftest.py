@@ -28,9 +28,11 @@ class Zebra:
         return done.stdout
 
     def fail(self, code, *words, stdin=b""):
-        """The one line that a failure prints."""
+        """What a failure prints: one line, and perhaps indented ones below it."""
         self.run(*words, stdin=stdin, code=code)
-        assert self.stderr.count("\n") == 1, self.stderr
+        first, *rest = self.stderr.splitlines()
+        assert first.startswith("zebra: "), self.stderr
+        assert all(line.startswith("  ") for line in rest), self.stderr
         return self.stderr
 
     def load(self, text, *flags):

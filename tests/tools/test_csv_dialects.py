@@ -71,6 +71,18 @@ def test_a_first_row_of_data_is_not_lost_to_the_header(zebra):
     assert zebra.load("land,2019,2020\nFiji,1,2\n") == [{"land": "Fiji", "2019": 1, "2020": 2}]
 
 
+def test_a_header_that_only_text_follows_gets_a_note(zebra):
+    assert zebra.load("Ann,Oslo\nBob,Rome\n") == [{"Ann": "Bob", "Oslo": "Rome"}]
+    assert "line 1 is taken for names; if it holds data, give --no-header" in zebra.notes
+    for text, *flags in [
+        (CLEAN,),
+        ("a,b\nx,y\n", "--header"),
+        ("a,b\nx,y\n", "--schema", "a:string, b:string"),
+    ]:
+        zebra.load(text, *flags)
+        assert "note" not in zebra.notes
+
+
 def test_a_quote_within_a_field_is_text(zebra):
     assert zebra.load('a,b\n5" nail,"x\n"\n6" bolt,y\n') == [
         {"a": '5" nail', "b": "x\n"},

@@ -75,7 +75,7 @@ def test_the_value_that_makes_text_of_numbers_is_named(zebra):
     zebra.load(column(["1", "2", "Total", "(3)", "4"]))
     assert "column 'v' is kept as text: no other type holds 'Total'" in zebra.notes
     zebra.load(column(["Ada", "Bob", "1"]))
-    assert "note" not in zebra.notes
+    assert "kept as text" not in zebra.notes
 
 
 def test_quotes_set_text_apart_from_nulls_unless_all_is_quoted(zebra):

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import subprocess
@@ -25,6 +26,10 @@ def test_every_verb_has_help_with_an_example(zebra):
         (2, ["export", "t", "--limit", "-1"], "whole number"),
         (2, ["export", "t", "--format", "xml"], "csv|jsonl"),
         (2, ["export", "t", "--where", "b = 1"], "'b'"),
+        (2, ["import", "in.csv", "s3://bucket/t"], "is a URL"),
+        (2, ["create", "file:///t", "--schema", "a:int"], "is a URL"),
+        (2, ["export", "t", "-o", "x.csv.gz"], "--format"),
+        (2, ["export", "t", "-o", "x.Parquet"], "--format"),
         (2, ["head", "t", "--nonsense"], "--nonsense"),
         (1, ["import", "in.csv", "t"], "t"),
         (1, ["head", "u"], "u"),
@@ -166,3 +171,73 @@ def test_meta_blocks(zebra):
     assert zebra.run("meta", "list", "t") == b"notes\t1280000\n"
     assert zebra.run("meta", "get", "t", "notes") == data
     assert "other" in zebra.fail(1, "meta", "get", "t", "other")
+
+
+def test_a_message_keeps_its_own_lines(zebra):
+    zebra.load("a,b\n1,2\n")
+    message = zebra.fail(2, "import", "in.csv", "u", "--schema", "a:int,b:lung")
+    assert message.splitlines()[1:] == ["  a:int,b:lung", "          ^"]
+
+
+def test_users_text_adds_no_line_to_a_message(zebra):
+    odd = "x\n  y\x1b"
+    zebra.load("a\n1\n")
+    zebra.run("create", odd, "--schema", "a:long")
+    for code, *words in [
+        (1, "head", odd),
+        (1, "drop-part", odd, odd),
+        (1, "meta", "drop", odd, odd),
+        (2, "head", "t", odd),
+        (2, "export", "t", "-o", f"t/{odd}"),
+        (2, "export", "t", "-o", f"{odd}.gz"),
+        (2, "import", "in.csv", "u", "--encoding", odd),
+        (3, "import", f"{odd}.csv", "u"),
+    ]:
+        assert r"x\x0A  y\x1B" in zebra.fail(code, *words)
+        assert zebra.stderr.count("\n") == 1
+
+
+def test_the_ending_of_the_output_chooses_the_format(zebra):
+    zebra.load("a\n1\n")
+    for name in ("x.json", "x.ndjson", "x.JSONL"):
+        zebra.run("export", "t", "-o", name)
+        assert json.loads(Path(name).read_text()) == {"a": 1}
+    for name, *flags in [("x.txt",), ("x.gz", "--format", "csv")]:
+        zebra.run("export", "t", "-o", name, *flags)
+        assert Path(name).read_text() == "a\n1\n"
+
+
+def test_close_lists_the_expected_names_that_are_missing(zebra):
+    zebra.run("create", "--expect-name", "a", "--expect-name", "b", "t", "--schema", "id:long")
+    for name in "ax":
+        zebra.run("insert", "t", "-", "--name", name, stdin=b"id\n1\n")
+    assert "missing: 'b'" in zebra.fail(1, "close", "t", "--expect", 2)
+    zebra.run("close", "t", "--expect-name", "a", "--expect-name", "x")
+
+
+def test_a_retry_after_a_meta_block_is_superseded(zebra):
+    (path,) = shards("id\n1\n")
+    zebra.run("create", "t", "--schema", "id:long")
+    zebra.run("insert", "t", path, "--name", "a")
+    zebra.run("meta", "put", "t", "notes", path)
+    assert zebra.run("insert", "t", path, "--name", "a") == b"superseded\n"
+    assert "meta block" in zebra.fail(1, "insert", "t", path, "--name", "b")
+
+
+def test_a_closer_checks_the_size_of_a_file_that_it_may_not_read(zebra):
+    def run(*words):
+        # Without its capabilities, root obeys a file's mode too.
+        plain = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.getuid() == 0 else []
+        return subprocess.run([*plain, zebra.binary, *words], capture_output=True, text=True)
+
+    zebra.run("create", "t", "--schema", "id:long", "--storage", "SECURE BY perm:200")
+    zebra.run("insert", "t", "-", "--name", "a", stdin=b"id\n1\n")
+    (victim,) = Path("t/group-0").iterdir()
+    os.truncate(victim, 10)
+    assert "of 'a' has 10 bytes" in run("close", "t").stderr
+    zebra.run("drop-part", "t", "a")
+    zebra.run("insert", "t", "-", "--name", "a", stdin=b"id\n1\n")
+    assert run("close", "t").returncode == 0
+    refused = run("export", "t")
+    assert refused.returncode == 3
+    assert "Permission denied" in refused.stderr

@@ -27,26 +27,6 @@ void add_field(std::string_view field, const Dialect& dialect, FirstRow& row) {
   row.fields.push_back(std::move(value));
 }
 
-// Whether a field of the first row is a name, and all below it are data.
-bool has_name_over_data(std::span<const FirstRow> rows) {
-  const std::vector<std::string>& names = rows[0].fields;
-  for (size_t column = 0; column < names.size(); ++column) {
-    if (names[column].empty() || is_null_word(names[column]) || looks_like_data(names[column]))
-      continue;
-    size_t data = 0;
-    size_t filled = 0;
-    for (const FirstRow& row : rows.subspan(1)) {
-      if (row.fields.size() != names.size() || row.fields[column].empty() ||
-          is_null_word(row.fields[column]))
-        continue;
-      ++filled;
-      if (looks_like_data(row.fields[column])) ++data;
-    }
-    if (data != 0 && data == filled) return true;
-  }
-  return false;
-}
-
 // Years as in `country,2019,2020`, and the 0,1,2 of a data frame without names.
 bool numbers_are_names(const FirstRow& row) {
   size_t years = 0;
@@ -98,6 +78,25 @@ std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dial
 bool all_quoted(std::span<const FirstRow> rows) {
   return std::ranges::all_of(rows,
                              [](const FirstRow& row) { return row.quoted == row.fields.size(); });
+}
+
+bool has_name_over_data(std::span<const FirstRow> rows) {
+  const std::vector<std::string>& names = rows[0].fields;
+  for (size_t column = 0; column < names.size(); ++column) {
+    if (names[column].empty() || is_null_word(names[column]) || looks_like_data(names[column]))
+      continue;
+    size_t data = 0;
+    size_t filled = 0;
+    for (const FirstRow& row : rows.subspan(1)) {
+      if (row.fields.size() != names.size() || row.fields[column].empty() ||
+          is_null_word(row.fields[column]))
+        continue;
+      ++filled;
+      if (looks_like_data(row.fields[column])) ++data;
+    }
+    if (data != 0 && data == filled) return true;
+  }
+  return false;
 }
 
 bool looks_like_header(std::span<const FirstRow> rows) {

@@ -27,6 +27,9 @@ std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dial
 
 bool all_quoted(std::span<const FirstRow> rows);
 
+// Whether a field of the first row is a name, and all below it are data.
+bool has_name_over_data(std::span<const FirstRow> rows);
+
 // Whether the first row names the columns of the others, as far as they show. If every field is in
 // quotes, those do not mark names.
 bool looks_like_header(std::span<const FirstRow> rows);

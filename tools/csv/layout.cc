@@ -157,7 +157,7 @@ Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
     layout.notes.push_back(
         fmt::format("what stands above line {} is taken for a title; --skip 0 keeps it", line));
   }
-  if (layout.has_header && !is_known && first.data != 0) {
+  if (layout.has_header && !is_known && (first.data != 0 || !has_name_over_data(reading.table()))) {
     layout.notes.push_back(
         fmt::format("line {} is taken for names; if it holds data, give --no-header", line));
   }

@@ -10,6 +10,7 @@
 
 #include "tools/failure.h"
 #include "tools/interrupt.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {
@@ -47,7 +48,8 @@ Output::Output(const std::string& path, const std::string& table) {
   const bool is_stream = exists && !S_ISREG(old.st_mode);
   const fs::path target = is_stream ? fs::path() : fs::weakly_canonical(fs::absolute(path));
   if (lies_in(target, fs::canonical(table))) {
-    throw InvalidArgument(fmt::format("{} is inside the table {}; write elsewhere", path, table));
+    throw InvalidArgument(fmt::format("{} is inside the table {}; write elsewhere", printable(path),
+                                      printable(table)));
   }
   if (exists) file_.emplace(File::open_to_write(path));  // Also refuses a write-protected file.
   if (is_stream) return;

@@ -9,6 +9,8 @@ ExitCode run_close(CommandLine& line) {
   Options options;
   line.argument("TABLE", table, "A table; closing it again does no harm");
   line.number("--expect", how.expected.count, "Fail unless exactly N parts are committed");
+  line.repeated("--expect-name", "NAME", how.expected.names,
+                "Fail unless exactly these parts are committed; may be repeated");
   line.flag("--merge", how.merge, "Merge the parts of a sorted table where their keys overlap");
   line.threads(options);
   line.parse("zebra close orders.zebra --expect 8");

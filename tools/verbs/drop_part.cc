@@ -11,7 +11,7 @@ ExitCode run_drop_part(CommandLine& line) {
   line.argument("NAME", name, "The part, which can then be inserted anew");
   line.parse("zebra drop-part orders.zebra part-3");
   if (!BasicTable::drop_part(table, name)) {
-    throw InvalidState(table + " has no part " + quoted_for_message(name));
+    throw InvalidState(printable(table) + " has no part " + quoted_for_message(name));
   }
   return kSuccess;
 }

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
 #include <memory>
 #include <numeric>
 
@@ -9,6 +12,7 @@
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
 #include "zebra/tasks.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {
@@ -17,6 +21,22 @@ constexpr size_t kBytesPerTask = size_t{256} << 10;
 constexpr size_t kBytesPerColumn = 192;  // A task pays a fixed price for each column.
 constexpr size_t kMostTasks = 64;
 constexpr const char* kRowId = "row_id";
+
+constexpr auto kJsonEndings = std::to_array<std::string_view>({".jsonl", ".ndjson", ".json"});
+constexpr auto kForeignEndings = std::to_array<std::string_view>(
+    {".7z",  ".arrow", ".avro", ".br",  ".bz2",     ".db",    ".feather", ".gz",  ".html",
+     ".ipc", ".lz4",   ".ods",  ".orc", ".parquet", ".pq",    ".sqlite",  ".tar", ".tgz",
+     ".tsv", ".xls",   ".xlsx", ".xml", ".xz",      ".zebra", ".zip",     ".zst", ".zstd"});
+
+std::string format_by_ending(const std::string& path) {
+  std::string ending = std::filesystem::path(path).extension();
+  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (std::ranges::count(kForeignEndings, ending) != 0) {
+    throw InvalidArgument("export writes plain CSV or JSON Lines, not " + ending +
+                          "; to write one of them to " + printable(path) + ", give --format");
+  }
+  return std::ranges::count(kJsonEndings, ending) != 0 ? "jsonl" : "csv";
+}
 
 size_t rows_per_task(const Batch& batch) {
   size_t bytes = 0;
@@ -61,14 +81,15 @@ ExitCode run_export(CommandLine& line) {
   Options options;
   line.argument("TABLE", table, "A closed table");
   ScanFlags flags(line, "At most N rows");
-  line.choice("--format", {"csv", "jsonl"}, format, "By default csv, unless FILE ends in .jsonl");
+  line.choice("--format", {"csv", "jsonl"}, format,
+              "By default as FILE's ending says, or else csv");
   line.flag("--row-id", with_ids, "Put each row's position in the table first, as row_id");
   line.flag("--spreadsheet", style.spreadsheet, "Write CSV in which a spreadsheet runs no formula");
   line.option("-o,--output", "FILE", path, "Write FILE, whole or not at all");
   line.threads(options);
   line.parse("zebra export orders.zebra --columns id,price --where 'price > 20' -o dear.csv");
   const Scan scan = flags.scan();
-  style.json = format.empty() ? path.ends_with(".jsonl") : format == "jsonl";
+  style.json = (format.empty() ? format_by_ending(path) : format) == "jsonl";
   if (style.json && style.spreadsheet) throw InvalidArgument("--spreadsheet is only for CSV");
   if (with_ids && !scan.where.empty()) throw InvalidArgument("--row-id cannot go with --where");
 

@@ -1,9 +1,8 @@
-#include <algorithm>
-
 #include "tools/csv/csv_files.h"
 #include "tools/interrupt.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
+#include "zebra/confirm.h"
 #include "zebra/writer.h"
 
 namespace zebra::cli {
@@ -42,12 +41,8 @@ ExitCode run_insert(CommandLine& line) {
   try {
     result = insert(table, path, name, csv.options(), options);
   } catch (const InvalidState&) {
-    // A straggler is too late to start, but its work is done if its name is in the closed table.
-    const TableStatus status = BasicTable::status(table, options);
-    if (status.state != TableState::Closed ||
-        std::ranges::count(status.inserters, name, &InserterStatus::name) == 0) {
-      throw;
-    }
+    // A straggler is too late to start, but its work is done if its name is in the table.
+    if (!confirm_part(table, name, options)) throw;
   }
   print(result == CommitResult::Committed ? "committed\n" : "superseded\n");
   return kSuccess;
