@@ -18,10 +18,21 @@ struct Selection {
 
   bool is_all() const { return count == rows; }
 
-  // Requires `first` to be a multiple of 8.
-  Selection part(size_t first, size_t length) const {
-    return is_all() ? all(length) : of(bits + first / 8, length);
+  // Removes the first `length` rows and returns them. Requires a multiple of 8, or all the rows.
+  Selection split_off(size_t length) {
+    Selection front = *this;
+    front.rows = length;
+    front.count = is_all() ? length : length == rows ? count : count_bits(bits, length);
+    rows -= length;
+    count -= front.count;
+    origin += static_cast<uint32_t>(length);
+    if (bits != nullptr) bits += length / 8;
+    if (listed != nullptr) listed += front.count;
+    return front;
   }
+
+  // Whether fetching the wanted values one by one beats decoding all of them.
+  bool is_sparse() const { return 10 * count <= rows; }
 
   // Writes the positions of the wanted rows. Requires `!is_all()`.
   void list(uint32_t* positions) const {
@@ -31,6 +42,10 @@ struct Selection {
   size_t rows;
   size_t count;         // Of those that are wanted.
   const uint8_t* bits;  // May be null if all are.
+
+  // If not null, the position of each wanted row, plus `origin`.
+  const uint32_t* listed = nullptr;
+  uint32_t origin = 0;
 };
 
 }  // namespace zebra

@@ -28,9 +28,6 @@ ColumnSlice::ColumnSlice(const OpenChunk& chunk, size_t first, size_t rows, Neig
 
 template <typename Visit>
 void ColumnSlice::for_each_page(const Selection& wanted, Visit visit) {
-  const auto rows_of = [&](size_t page) {
-    return wanted.part((page - first_page_) * head_.page_rows, head_.page_length(page));
-  };
   std::vector<size_t> pages;
   pages.reserve(end_page_ - first_page_);
   for (size_t page = first_page_; page < end_page_; ++page) {
@@ -40,9 +37,12 @@ void ColumnSlice::for_each_page(const Selection& wanted, Visit visit) {
   }
   if (pages.empty()) return;
   chunk_.reading(first_page_ * head_.page_rows, wanted.rows, [&] { fetch(pages); });
-  for (const size_t page : pages) {
-    chunk_.reading(page * head_.page_rows, head_.page_length(page),
-                   [&] { visit(page, (page - first_page_) * head_.page_rows, rows_of(page)); });
+  Selection rest = wanted;
+  for (size_t page = first_page_; page <= pages.back(); ++page) {
+    const size_t first = wanted.rows - rest.rows;
+    const Selection rows = rest.split_off(head_.page_length(page));
+    if (rows.count != 0)
+      chunk_.reading(page * head_.page_rows, rows.rows, [&] { visit(page, first, rows); });
   }
 }
 

@@ -27,9 +27,15 @@ Batch read_slice(const ScanPlan& plan, const PlannedSlice& planned) {
   Buffer mask = make_bits(planned.rows, false);
   fill_bits(mask.data(), planned.begin - planned.first, planned.end - planned.begin, true);
   slice.filter(plan.condition, mask.data());
-  const Selection wanted = Selection::of(mask.data(), planned.rows);
+  Selection wanted = Selection::of(mask.data(), planned.rows);
   Batch batch = {.num_rows = wanted.count};
   if (wanted.count == 0) return batch;
+  Buffer positions;
+  if (wanted.is_sparse()) {
+    positions.resize(wanted.count * sizeof(uint32_t));
+    wanted.list(positions.as<uint32_t>());
+    wanted.listed = positions.as<uint32_t>();
+  }
   batch.columns.reserve(plan.columns.size());
   for (const size_t column : plan.columns) batch.columns.push_back(slice.read(column, wanted));
   return batch;

@@ -52,11 +52,16 @@ TEST_P(Lanes, GiveBackAllOrSomeOfTheirValues) {
 
     Buffer bits = make_bits(values.size(), false);
     Values wanted;
+    Values positions;
     for (size_t i = 0, gap = 1U << random() % 12; i < values.size(); i += 1 + random() % gap) {
       put_bit(bits.data(), i, true);
       wanted.push_back(values[i]);
+      positions.push_back(i);
     }
-    ASSERT_EQ(decode(lane, Selection::of(bits.data(), values.size())), wanted) << "round " << round;
+    Selection some = Selection::of(bits.data(), values.size());
+    ASSERT_EQ(decode(lane, some), wanted) << "round " << round;
+    some.listed = positions.data();
+    ASSERT_EQ(decode(lane, some), wanted) << "round " << round;
   }
 }
 
