@@ -25,8 +25,10 @@ if(ZEBRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# On x86, SIMD code is built for AVX-512, AVX2 and no SIMD at all.
-add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+# On x86, SIMD code is built for AVX-512, AVX2 and no SIMD at all. Kernels need registers of
+# a size known when compiling, which rules out SVE and RVV.
+add_compile_definitions(
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 set(ZEBRA_KERNEL_OPTIONS -O3)
 
 if(ZEBRA_SANITIZE)

@@ -36,7 +36,8 @@ struct Options {
 };
 
 struct CloseOptions {
-  // If not empty, it takes the place of what the table was told at creation.
+  // If not empty, it takes the place of what the table was told at creation, but a count leaves
+  // the names in force.
   ExpectedInserters expected;
 
   // Whether parts of a sorted table whose keys overlap are merged, or make the close fail.
