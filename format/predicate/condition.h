@@ -55,7 +55,8 @@ struct ColumnTest {
   ValueTest test;
 };
 
-// Passes a row in which `left` stands to `right` in one of the accepted ways.
+// Passes a row in which `left` stands to `right` in one of the accepted ways. Both are text; or
+// one is a float, and they compare as doubles; or their ordinals have the same unit.
 struct ColumnComparison {
   size_t left;
   size_t right;

@@ -1,6 +1,7 @@
 #include "format/predicate/value_test.h"
 
 #include <algorithm>
+#include <cmath>
 #include <compare>
 
 #include "format/base/bits.h"
@@ -8,6 +9,7 @@
 #include "format/encoding/number_kernels.h"
 #include "format/encoding/page_size.h"
 #include "format/predicate/like.h"
+#include "format/text/floats.h"
 
 namespace zebra {
 namespace {
@@ -53,16 +55,16 @@ void mark_texts(const std::vector<TextRange>& ranges, const Column& column, uint
   }
 }
 
-// Ordinals tell the zeros apart, and the NaNs. Comparisons do not.
-Int128 comparable_ordinal(const Type& type, const Column& column, size_t row) {
-  const Int128 ordinal = ordinal_at(type, column, row);
-  if (!is_float(type)) return ordinal;
-  const Int128 infinity = type.id == TypeId::Float16 ? 0x7C00
-                          : type.id == TypeId::Float ? 0x7F800000
-                                                     : 0x7FF0000000000000;
-  const Int128 magnitude = ordinal < 0 ? ~ordinal : ordinal;
-  if (magnitude > infinity) return infinity + 1;
-  return ordinal < 0 ? -magnitude : magnitude;
+double as_double(const Type& type, const Column& column, size_t row) {
+  if (type.id == TypeId::Double) return column.value<double>(row);
+  if (type.id == TypeId::Float) return column.value<float>(row);
+  if (type.id == TypeId::Float16) return column.value<Half>(row);
+  return static_cast<double>(ordinal_at(type, column, row)) / std::pow(10.0, type.scale);
+}
+
+// The zeros are equal, and so are all NaNs, which are above every number.
+int64_t sql_order(double value) {
+  return std::isnan(value) ? INT64_MAX : float_ordinal(value == 0 ? 0.0 : value);
 }
 
 }  // namespace
@@ -84,11 +86,14 @@ Buffer test_values(const ValueTest& test, const Type& type, const Column& column
 Buffer compare_values(const ColumnComparison& comparison, const Type& left_type, const Column& left,
                       const Type& right_type, const Column& right) {
   Buffer bits = make_bits(left.length, false);
+  const bool as_doubles = is_float(left_type) || is_float(right_type);
+  const auto number = [as_doubles](const Type& type, const Column& column, size_t row) {
+    return as_doubles ? sql_order(as_double(type, column, row)) : ordinal_at(type, column, row);
+  };
   for (size_t row = 0; row < left.length; ++row) {
-    const std::strong_ordering order = left_type.has_offsets()
-                                           ? left.text(row) <=> right.text(row)
-                                           : comparable_ordinal(left_type, left, row) <=>
-                                                 comparable_ordinal(right_type, right, row);
+    const std::strong_ordering order =
+        left_type.has_offsets() ? left.text(row) <=> right.text(row)
+                                : number(left_type, left, row) <=> number(right_type, right, row);
     put_bit(bits.data(), row,
             (std::is_lt(order) && comparison.accept_less) ||
                 (std::is_eq(order) && comparison.accept_equal) ||
