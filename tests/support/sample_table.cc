@@ -19,7 +19,7 @@ Type type_of(const SampleColumn& column) {
 Column to_column(const Type& type, const Cells& cells) {
   ColumnParser parser(type, ColumnParser::Accept::Any);
   for (const Cell& cell : cells) {
-    const std::string padded = cell.value_or("") + std::string(32, ' ');
+    const std::string padded = cell.value_or("") + std::string(ColumnParser::kPadding, ' ');
     const std::array texts = {cell ? std::string_view(padded).substr(0, cell->size())
                                    : std::string_view()};
     if (parser.append(texts) != 1) throw std::logic_error("not of its type: " + *cell);
