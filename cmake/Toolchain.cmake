@@ -25,10 +25,13 @@ if(ZEBRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# On x86, SIMD code is built for AVX-512, AVX2 and no SIMD at all. Kernels need registers of
-# a size known when compiling, which rules out SVE and RVV.
-add_compile_definitions(
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# On x86, SIMD code is built for AVX2 and for no SIMD at all. The kernels also suit AVX-512, but it
+# stays off until the tests have run on it. They need registers of a size known when compiling,
+# which rules out SVE and RVV.
+set(unused_targets HWY_SSSE3 HWY_SSE4 HWY_AVX3 HWY_AVX3_DL
+                   HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
+list(JOIN unused_targets | unused_targets)
+add_compile_definitions("HWY_DISABLED_TARGETS=(${unused_targets})")
 set(ZEBRA_KERNEL_OPTIONS -O3)
 
 if(ZEBRA_SANITIZE)
