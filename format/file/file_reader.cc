@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "format/base/checksum.h"
+#include "format/column/text_column.h"
 #include "format/encoding/page_size.h"
 
 namespace zebra {
@@ -75,7 +76,7 @@ std::vector<ChunkEntry> FileReader::read_directory(size_t column) const {
     const ChunkEntry& entry = entries[stripe];
     require(entry.length == stripe_rows_[stripe] && entry.null_count <= entry.length,
             "a chunk does not have the rows of its stripe");
-    require(entry.decoded_size <= (entry.length == 1 ? INT32_MAX : kMaxChunkBytes),
+    require(entry.decoded_size <= (entry.length == 1 ? kMaxColumnText : kMaxChunkBytes),
             "a chunk is too large");
     require(UInt128{entry.offset} + entry.pages_size + entry.head_size <= directories_offset_,
             "a chunk lies outside the file");

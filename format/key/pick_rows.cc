@@ -1,10 +1,10 @@
 #include "format/key/pick_rows.h"
 
 #include <algorithm>
-#include <limits>
 #include <vector>
 
 #include "format/base/bits.h"
+#include "format/column/text_column.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -78,7 +78,7 @@ void pick_texts(const Sources& sources, Picks picks, Column& out) {
     total += length;
     offsets[i + 1] = static_cast<uint32_t>(total);
   }
-  if (total > std::numeric_limits<int32_t>::max()) {
+  if (total > kMaxColumnText) {
     throw InvalidArgument("neighbouring rows hold more than 2 GiB of text in one column");
   }
   uint8_t* to = out.values.extend(total);

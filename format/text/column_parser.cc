@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <limits>
 #include <utility>
 
+#include "format/base/bits.h"
+#include "format/column/text_column.h"
 #include "format/text/calendar.h"
 #include "format/text/escaped_bytes.h"
 #include "format/text/floats.h"
@@ -18,12 +19,8 @@ using Texts = std::span<const std::string_view>;
 // Sizes a bitmap to hold `rows`, with any new bits set.
 void resize_bits(Buffer& bits, size_t rows) {
   const size_t before = bits.size();
-  bits.resize(ceil_div(rows, 8));
+  bits.resize(bitmap_bytes(rows));
   if (bits.size() > before) std::fill_n(bits.data() + before, bits.size() - before, uint8_t{0xFF});
-}
-
-void clear_bit(Buffer& bits, size_t row) {
-  bits.data()[row / 8] &= static_cast<uint8_t>(~(1U << row % 8));
 }
 
 // One fixed-size copy serves most texts, with no branch on their length.
@@ -108,7 +105,7 @@ class Appender {
     if (row / 8 >= column_.validity.size()) {
       resize_bits(column_.validity, column_.length + texts_.size());
     }
-    clear_bit(column_.validity, row);
+    put_bit(column_.validity.data(), row, false);
     ++column_.null_count;
   }
 
@@ -210,7 +207,7 @@ class Appender {
                     [this](size_t i, std::string_view text) {
                       const bool digit = !guessed_ && (text == "0" || text == "1");
                       const auto value = digit ? std::optional(text == "1") : scan_bool_word(text);
-                      if (value == false) clear_bit(column_.values, column_.length + i);
+                      if (value == false) put_bit(column_.values.data(), column_.length + i, false);
                       return value.has_value();
                     });
   }
@@ -218,7 +215,7 @@ class Appender {
   size_t strings() {
     size_t size = 0;
     for (const std::string_view text : texts_) size += text.size();
-    if (column_.values.size() + size > std::numeric_limits<int32_t>::max()) return 0;
+    if (column_.values.size() + size > kMaxColumnText) return 0;
     auto end = static_cast<int32_t>(column_.values.size());
     column_.values.extend(size);
     char* chars = column_.values.as<char>();
@@ -243,8 +240,8 @@ class Appender {
     return each_row(on_null, [&](size_t, std::string_view text) {
       const size_t before = values.size();
       append_unescaped(text, values);
-      const bool fits = variable ? values.size() <= std::numeric_limits<int32_t>::max()
-                                 : values.size() == before + type_.width();
+      const bool fits =
+          variable ? values.size() <= kMaxColumnText : values.size() == before + type_.width();
       if (!fits) values.resize(before);
       if (fits && variable) end_value();
       return fits;
@@ -259,10 +256,8 @@ class Appender {
 
 }  // namespace
 
-ColumnParser::ColumnParser(Type type, Accept accept) : type_(std::move(type)), accept_(accept) {
-  column_.values.reserve(0);
-  if (type_.has_offsets()) column_.offsets.push(int32_t{0});
-}
+ColumnParser::ColumnParser(Type type, Accept accept)
+    : type_(std::move(type)), accept_(accept), column_(empty_column(type_)) {}
 
 void ColumnParser::reserve(size_t rows) {
   if (type_.has_offsets()) column_.offsets.reserve((rows + 1) * sizeof(int32_t));
@@ -277,7 +272,7 @@ size_t ColumnParser::append(std::span<const std::string_view> texts) {
 
 Column ColumnParser::finish() && {
   if (type_.id == TypeId::Null) return {.length = column_.length, .null_count = column_.length};
-  if (type_.id == TypeId::Bool) column_.values.resize(ceil_div(column_.length, 8));
+  if (type_.id == TypeId::Bool) column_.values.resize(bitmap_bytes(column_.length));
   if (column_.null_count != 0) resize_bits(column_.validity, column_.length);
   return std::move(column_);
 }
