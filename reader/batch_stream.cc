@@ -41,8 +41,8 @@ void keep_first_rows(const Schema& schema, size_t rows, Batch& batch) {
       continue;
     }
     if (column.null_count != 0) column.null_count = rows - count_bits(column.validity.data(), rows);
-    if (type.has_offsets()) column.offsets.resize((rows + 1) * sizeof(uint32_t));
-    column.values.resize(type.has_offsets()        ? text_offsets(column)[rows]
+    if (type.has_text_offsets()) column.offsets.resize((rows + 1) * sizeof(uint32_t));
+    column.values.resize(type.has_text_offsets()   ? text_offsets(column)[rows]
                          : type.id == TypeId::Bool ? bitmap_bytes(rows)
                                                    : rows * type.width());
   }

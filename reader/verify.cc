@@ -36,7 +36,7 @@ void check_statistics(const OpenChunk& chunk, size_t page, const Column& values,
   require(stored.rows - present == stored.null_count, "its count of nulls is wrong");
   if (present == 0) return;
   for (size_t row = first; !stored.prefix.empty() && row < first + stored.rows; ++row) {
-    require(chunk.stored_type().has_offsets() &&
+    require(chunk.stored_type().has_text_offsets() &&
                 (values.is_null(row) || values.text(row).starts_with(stored.prefix)),
             "a value lacks the prefix of its statistics");
   }

@@ -40,8 +40,8 @@ void require_values(const Field& field, const ArrowColumn& column, size_t rows) 
 
 struct ArrowBatch::Rows {
   void add(const Type& type, ArrowColumn column) {
-    if (type.has_offsets()) text_columns.push_back(columns.size());
-    fixed_bytes += type.has_offsets() ? sizeof(uint32_t) : type.width();
+    if (type.has_text_offsets()) text_columns.push_back(columns.size());
+    fixed_bytes += type.has_text_offsets() ? sizeof(uint32_t) : type.width();
     columns.push_back(std::move(column));
   }
 

@@ -81,7 +81,7 @@ void export_column(const Type& type, Column source, ArrowArray* out) {
   size_t count = 0;
   if (type.id != TypeId::Null) {
     pointers[count++] = column.null_count == 0 ? nullptr : column.validity.data();
-    if (type.has_offsets()) {
+    if (type.has_text_offsets()) {
       if (column.offsets.empty()) column.offsets.push(int32_t{0});
       pointers[count++] = column.offsets.data();
     }

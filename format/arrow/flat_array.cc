@@ -24,13 +24,13 @@ constexpr size_t kLongestInlineView = 12;
 FlatArray::FlatArray(const Type& type, const Column& column)
     : layout_(type.id == TypeId::Null   ? Layout::Null
               : type.id == TypeId::Bool ? Layout::Bits
-              : type.has_offsets()      ? Layout::Offsets32
+              : type.has_text_offsets() ? Layout::Offsets32
                                         : Layout::Fixed),
       is_unsigned_(is_unsigned(type)),
       width_(type.width()),
       length_(column.length),
       validity_(column.null_count != 0 ? column.validity.data() : nullptr),
-      slots_(type.has_offsets() ? column.offsets.data() : column.values.data()),
+      slots_(type.has_text_offsets() ? column.offsets.data() : column.values.data()),
       text_(column.values.data()) {}
 
 FlatArray::FlatArray(const Type& type, std::string_view format, const ArrowArray& array)
@@ -39,14 +39,14 @@ FlatArray::FlatArray(const Type& type, std::string_view format, const ArrowArray
   if (format == "U" || format == "Z") layout_ = Layout::Offsets64;
   if (format.starts_with('v')) layout_ = Layout::Views;
   const auto buffer = [&](int64_t i) { return static_cast<const uint8_t*>(array.buffers[i]); };
-  if (array.n_buffers < (type.has_offsets() ? 3 : 2) ||
+  if (array.n_buffers < (type.has_text_offsets() ? 3 : 2) ||
       (buffer(1) == nullptr && (layout_ != Layout::Fixed || width_ != 0))) {
     throw InvalidArgument("its Arrow array lacks a buffer");
   }
   offset_ = static_cast<size_t>(array.offset);
   validity_ = array.null_count != 0 ? buffer(0) : nullptr;
   slots_ = buffer(1);
-  if (type.has_offsets()) text_ = buffer(2);
+  if (type.has_text_offsets()) text_ = buffer(2);
   if (layout_ == Layout::Views) {
     view_buffers_ = {array.buffers + 2, static_cast<size_t>(array.n_buffers - 3)};
     view_buffer_sizes_ = buffer(array.n_buffers - 1);

@@ -38,7 +38,7 @@ inline bool is_unsigned(const Type& type) {
 
 // Whether values compare as bytes and have no ordinal.
 inline bool is_text(const Type& type) {
-  return type.has_offsets() || type.id == TypeId::FixedBytes;
+  return type.has_text_offsets() || type.id == TypeId::FixedBytes;
 }
 
 // Calls `function` with a zero of the integer type that holds one value, or a float's bits.

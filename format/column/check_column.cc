@@ -38,7 +38,7 @@ void check_column(const Type& type, const Column& column, size_t rows) {
                count_bits(column.validity.data(), rows) + column.null_count == rows,
            "its count of nulls does not agree with its validity bits");
   }
-  if (!type.has_offsets()) {
+  if (!type.has_text_offsets()) {
     const size_t size = type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width();
     return expect(column.values.size() >= size, "its buffer of values is too short");
   }

@@ -25,7 +25,7 @@ void append_texts(const Column& source, std::span<const uint32_t> rows, Buffer& 
 
 void append_rows(const Type& type, const Column& source, std::span<const uint32_t> rows,
                  Column& out) {
-  if (type.has_offsets())
+  if (type.has_text_offsets())
     return append_texts(source, rows, out.values, add_text_rows(out, rows.size()));
   const size_t width = type.width();
   for (const uint32_t row : rows) out.values.append(source.values.data() + row * width, width);
@@ -33,16 +33,16 @@ void append_rows(const Type& type, const Column& source, std::span<const uint32_
 }
 
 Gatherer::Gatherer(const Type& type, const Column& source)
-    : source_(source), has_offsets_(type.has_offsets()) {
+    : source_(source), has_text_offsets_(type.has_text_offsets()) {
   const auto width = static_cast<uint32_t>(type.width());
-  lengths_ = has_offsets_ ? length_extremes(source) : Extremes<uint32_t>{width, width};
+  lengths_ = has_text_offsets_ ? length_extremes(source) : Extremes<uint32_t>{width, width};
   if (lengths_.max > kLargestBlock) return;
   const size_t block_size = block_size_for(lengths_.max);
   block_lengths_ = zeroed_buffer(std::bit_ceil(source.length));
   blocks_ = zeroed_buffer(block_lengths_.size() * block_size);
   for (size_t row = 0; row < source.length; ++row) {
-    const size_t start = has_offsets_ ? text_offsets(source)[row] : row * width;
-    const size_t length = has_offsets_ ? text_bytes(source, row, 1) : width;
+    const size_t start = has_text_offsets_ ? text_offsets(source)[row] : row * width;
+    const size_t length = has_text_offsets_ ? text_bytes(source, row, 1) : width;
     copy_with_slack(blocks_.data() + row * block_size, source.values.data() + start, length);
     block_lengths_.data()[row] = static_cast<uint8_t>(length);
   }
@@ -55,7 +55,7 @@ PaddedValues Gatherer::padded() const {
 }
 
 void Gatherer::append(const uint32_t* rows, size_t count, Column& out) const {
-  if (has_offsets_) return append_text(rows, count, out.values, add_text_rows(out, count));
+  if (has_text_offsets_) return append_text(rows, count, out.values, add_text_rows(out, count));
   gather_kernels().copy_equal(padded(), rows, count, out.values.extend(count * lengths_.max));
   out.length += count;
 }

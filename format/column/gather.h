@@ -34,7 +34,7 @@ class Gatherer {
   PaddedValues padded() const;
 
   const Column& source_;
-  bool has_offsets_;
+  bool has_text_offsets_;
   Extremes<uint32_t> lengths_;
   Buffer blocks_;  // These two are unused if a value is longer than a block.
   Buffer block_lengths_;

@@ -71,7 +71,7 @@ void to_stored_form(const Type& type, Column& column) {
   if (type.id == TypeId::FixedBytes) {
     for_each_bit(column.validity.data(), column.length, false,
                  [&](size_t row) { std::memset(column.values.data() + row * width, 0, width); });
-  } else if (type.has_offsets()) {
+  } else if (type.has_text_offsets()) {
     empty_null_texts(column);
   } else {
     fill_null_rows(column, stored_type(type).width(), column.values.data());

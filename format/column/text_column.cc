@@ -16,7 +16,7 @@ void clear_column(const Type& type, Column& column) {
   column.length = 0;
   column.null_count = 0;
   if (type.id != TypeId::Null) column.values.resize(0);
-  if (!type.has_offsets()) return;
+  if (!type.has_text_offsets()) return;
   column.offsets.resize(0);
   column.offsets.push(uint32_t{0});
 }

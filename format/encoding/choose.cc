@@ -93,7 +93,7 @@ std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows, Cod
 }  // namespace
 
 size_t typical_row(const Type& type, const Column& column) {
-  if (type.has_offsets()) return row_holding(column, column.values.size() / 2);
+  if (type.has_text_offsets()) return row_holding(column, column.values.size() / 2);
   size_t row = column.length / 2;
   while (column.is_null(row)) row = (row + 1) % column.length;
   return row;
@@ -101,7 +101,7 @@ size_t typical_row(const Type& type, const Column& column) {
 
 ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
                                SymbolMemory& symbols) {
-  if (!type.has_offsets()) return {encode_numbers(type, column)};
+  if (!type.has_text_offsets()) return {encode_numbers(type, column)};
   if (auto dictionary = try_dictionary(type, column, column.length / 4, codec)) {
     return {std::move(dictionary)};
   }
@@ -112,8 +112,8 @@ ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec cod
 
 std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column,
                                                 Codec codec) {
-  return type.has_offsets() ? encode_text(column, kMaxPageRows, codec, nullptr)
-                            : encode_each_number(type, column);
+  return type.has_text_offsets() ? encode_text(column, kMaxPageRows, codec, nullptr)
+                                 : encode_each_number(type, column);
 }
 
 }  // namespace zebra

@@ -61,11 +61,11 @@ std::vector<uint32_t> sorted_order(const Type& type, const Column& column,
   entries.reserve(rows.size());
   for (const uint32_t row : rows) {
     entries.push_back(
-        {type.has_offsets() ? leading_bytes(column.text(row)) : ordinal_at(type, column, row),
+        {type.has_text_offsets() ? leading_bytes(column.text(row)) : ordinal_at(type, column, row),
          static_cast<uint32_t>(entries.size())});
   }
   std::ranges::sort(entries, [&](const Entry& a, const Entry& b) {
-    if (a.key != b.key || !type.has_offsets()) return a.key < b.key;
+    if (a.key != b.key || !type.has_text_offsets()) return a.key < b.key;
     return column.text(rows[a.position]) < column.text(rows[b.position]);
   });
   std::vector<uint32_t> order(entries.size());

@@ -50,7 +50,7 @@ auto fixed_keys(const Column& column, size_t width) {
 // Calls `function` with a function from a row to the cheapest key that tells the values apart.
 template <typename Function>
 auto with_keys(const Type& type, const Column& column, Function function) {
-  if (!type.has_offsets()) {
+  if (!type.has_text_offsets()) {
     const size_t width = type.width();
     return width <= 8 ? function(fixed_keys<1>(column, width))
                       : function(fixed_keys<2>(column, width));

@@ -25,8 +25,8 @@ struct Encoding {
 };
 
 bool any_type(const Type& /*type*/) { return true; }
-bool text(const Type& type) { return type.has_offsets(); }
-bool numbers(const Type& type) { return !type.has_offsets(); }
+bool text(const Type& type) { return type.has_text_offsets(); }
+bool numbers(const Type& type) { return !type.has_text_offsets(); }
 bool wide_numbers(const Type& type) { return type.width() >= 8; }
 
 // In the order of EncodingId.

@@ -45,7 +45,7 @@ ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMem
     find_page_bounds(stored);
     return;
   }
-  if (stored.has_offsets() && column_.null_count != 0) {
+  if (stored.has_text_offsets() && column_.null_count != 0) {
     fill_null_rows(column_, sizeof(uint32_t), reinterpret_cast<uint8_t*>(coded_->codes()));
   }
   column_.values = Buffer();

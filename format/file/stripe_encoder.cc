@@ -91,7 +91,7 @@ std::optional<Column> StripeEncoder::gather(size_t column, const std::vector<Bat
                                             size_t first, size_t count) const {
   const Type& type = schema_.fields[column].type;
   Column values = empty_column(type);
-  if (type.has_offsets()) values.offsets.reserve((count + 1) * sizeof(uint32_t));
+  if (type.has_text_offsets()) values.offsets.reserve((count + 1) * sizeof(uint32_t));
   if (type.width() != 0) values.values.reserve(count * type.width());
   for (const BatchRows& each : rows) {
     const size_t skipped = std::min(first, each.count);

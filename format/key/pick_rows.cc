@@ -112,7 +112,7 @@ Column pick_column(const Type& type, Batches batches, size_t column, Picks picks
   if (type.id == TypeId::Bool) {
     out.values =
         pick_bits(sources, picks, [](const Column& c, size_t i) { return c.bool_value(i); });
-  } else if (type.has_offsets()) {
+  } else if (type.has_text_offsets()) {
     pick_texts(sources, picks, out);
   } else {
     pick_any_fixed<1, 2, 4, 8, 16>(sources, picks, type.width(), out);
@@ -141,7 +141,8 @@ Batch pick_rows(const Schema& schema, Batches batches, Picks picks) {
 
 void prefetch_rows(const Type& type, const Column& column, size_t first, size_t end) {
   if (first >= end) return;
-  if (!type.has_offsets()) return prefetch(column.values, first * type.width(), end * type.width());
+  if (!type.has_text_offsets())
+    return prefetch(column.values, first * type.width(), end * type.width());
   prefetch(column.offsets, first * sizeof(int32_t), (end + 1) * sizeof(int32_t));
   prefetch(column.values, column.offsets.as<uint32_t>()[first], column.offsets.as<uint32_t>()[end]);
 }

@@ -51,7 +51,7 @@ int three_way(const T& a, const T& b) {
 }  // namespace
 
 std::string_view RowOrder::Term::text(const Column& values, size_t row) const {
-  if (field.type.has_offsets()) return values.text(row);
+  if (field.type.has_text_offsets()) return values.text(row);
   const auto size = static_cast<size_t>(field.type.size);
   return {values.values.as<char>() + row * size, size};
 }

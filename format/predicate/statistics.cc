@@ -55,7 +55,7 @@ Bounds merge_bounds(const Bounds& a, const Bounds& b) {
 
 std::string common_prefix(const Type& type, const Column& column) {
   std::optional<std::string_view> prefix;
-  for (size_t row = 0; type.has_offsets() && row < column.length && prefix != ""; ++row) {
+  for (size_t row = 0; type.has_text_offsets() && row < column.length && prefix != ""; ++row) {
     if (column.is_null(row)) continue;
     const std::string_view text = column.text(row);
     prefix = text.substr(0, prefix ? shared_prefix(*prefix, text) : kLongestPrefix);
@@ -65,7 +65,7 @@ std::string common_prefix(const Type& type, const Column& column) {
 
 Bounds find_bounds(const Type& type, const Column& column, size_t first, size_t count,
                    size_t prefix_length) {
-  if (!type.has_offsets()) {
+  if (!type.has_text_offsets()) {
     const Ranking ranking(type);
     const auto [min, max] = number_kernels().rank_extremes(
         ranking, column.values.data() + first * ranking.width, count);

@@ -92,8 +92,9 @@ Buffer compare_values(const ColumnComparison& comparison, const Type& left_type,
   };
   for (size_t row = 0; row < left.length; ++row) {
     const std::strong_ordering order =
-        left_type.has_offsets() ? left.text(row) <=> right.text(row)
-                                : number(left_type, left, row) <=> number(right_type, right, row);
+        left_type.has_text_offsets()
+            ? left.text(row) <=> right.text(row)
+            : number(left_type, left, row) <=> number(right_type, right, row);
     put_bit(bits.data(), row,
             (std::is_lt(order) && comparison.accept_less) ||
                 (std::is_eq(order) && comparison.accept_equal) ||

@@ -117,7 +117,7 @@ Column ColumnSlice::decode(const Selection& wanted) {
   const Type& type = chunk_.stored_type();
   const ChunkEntry& entry = chunk_.entry();
   Column out;
-  if (type.has_offsets()) {
+  if (type.has_text_offsets()) {
     out.offsets.reserve((wanted.count + 1) * sizeof(uint32_t));
     out.offsets.push(uint32_t{0});
     const size_t expected = size_t{entry.decoded_size} * wanted.count / entry.length;
@@ -143,7 +143,7 @@ void ColumnSlice::decode_page(size_t page, const Selection& wanted, Column& out)
   if (head_.codebook == nullptr) return head_.decoder->decode(bytes, wanted, out);
   PageLane codes;
   read_codes(page, bytes, wanted, codes.data());
-  if (has_nulls && chunk_.stored_type().has_offsets()) {
+  if (has_nulls && chunk_.stored_type().has_text_offsets()) {
     // Null rows were blank when the dictionary was made, and a blank sorts first.
     for_each_bit(valid.data(), wanted.count, false, [&](size_t row) { codes[row] = 0; });
   }

@@ -14,7 +14,7 @@ Column null_column(const Type& type, size_t rows) {
   if (type.id == TypeId::Null) return column;
   column.validity = make_bits(rows, false);
   column.values = zeroed_buffer(type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width());
-  if (type.has_offsets()) column.offsets = zeroed_buffer((rows + 1) * sizeof(uint32_t));
+  if (type.has_text_offsets()) column.offsets = zeroed_buffer((rows + 1) * sizeof(uint32_t));
   return column;
 }
 

@@ -58,7 +58,7 @@ bool SlicePlanner::next_stripe() {
            .bytes = rows};
   for (const size_t column : columns_) {
     const Type& type = plan_.layout->schema().fields[column].type;
-    rest_.bytes += type.has_offsets()
+    rest_.bytes += type.has_text_offsets()
                        ? rows * sizeof(uint32_t) + part_->directory(column)[index].decoded_size
                        : rows * type.width();
   }

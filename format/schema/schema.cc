@@ -69,6 +69,10 @@ size_t Type::width() const {
     case TypeId::Decimal:
     case TypeId::FixedBytes:
       return static_cast<size_t>(size);
+    case TypeId::Record:
+    case TypeId::List:
+    case TypeId::FixedList:
+    case TypeId::Map:
     case TypeId::Null:
     case TypeId::Bool:
     case TypeId::String:

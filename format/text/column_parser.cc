@@ -39,6 +39,10 @@ class Appender {
 
   size_t run() {
     switch (type_.id) {
+      case TypeId::Record:
+      case TypeId::List:
+      case TypeId::FixedList:
+      case TypeId::Map:
       case TypeId::Null:
         return each_row([](size_t) {}, [](size_t, std::string_view) { return false; });
       case TypeId::Bool:
@@ -231,7 +235,7 @@ class Appender {
 
   size_t bytes() {
     Buffer& values = column_.values;
-    const bool variable = type_.has_offsets();
+    const bool variable = type_.has_text_offsets();
     const auto end_value = [&] { column_.offsets.push(static_cast<int32_t>(values.size())); };
     const auto on_null = [&](size_t) {
       std::fill_n(values.extend(type_.width()), type_.width(), uint8_t{0});
@@ -260,7 +264,7 @@ ColumnParser::ColumnParser(Type type, Accept accept)
     : type_(std::move(type)), accept_(accept), column_(empty_column(type_)) {}
 
 void ColumnParser::reserve(size_t rows) {
-  if (type_.has_offsets()) column_.offsets.reserve((rows + 1) * sizeof(int32_t));
+  if (type_.has_text_offsets()) column_.offsets.reserve((rows + 1) * sizeof(int32_t));
   column_.values.reserve(column_.values.size() * rows / std::max<size_t>(column_.length, 1));
 }
 

@@ -20,6 +20,10 @@ class Formatter {
 
   void run(const Type& type) const {
     switch (type.id) {
+      case TypeId::Record:
+      case TypeId::List:
+      case TypeId::FixedList:
+      case TypeId::Map:
       case TypeId::Null:
         return;
       case TypeId::Bool:

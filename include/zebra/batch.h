@@ -15,8 +15,11 @@ struct Column {
   size_t length = 0;
   size_t null_count = 0;  // For the Null type it equals `length`, and there are no buffers.
   Buffer validity;        // A bit a row, set where there is a value. Unused if there are no nulls.
-  Buffer offsets;         // String and Bytes: `length + 1` int32 positions in `values`, from 0.
+  Buffer offsets;         // `length + 1` int32 positions, from 0, in the text or among the items.
   Buffer values;          // Bool: a bit a row. Otherwise `Type::width()` bytes a row, or the text.
+
+  // Record: a column of `length` for each field. List, FixedList and Map: one column of all items.
+  std::vector<Column> children;
 
   bool is_null(size_t row) const {
     return null_count != 0 && (null_count == length || !bit(validity, row));
@@ -35,6 +38,9 @@ struct Column {
     const auto* at = offsets.as<int32_t>() + row;
     return {values.as<char>() + at[0], static_cast<size_t>(at[1] - at[0])};
   }
+
+  // For List and Map: the items of `row` are [first_item(row), first_item(row + 1)) of the child.
+  size_t first_item(size_t row) const { return offsets.as<uint32_t>()[row]; }
 
  private:
   static bool bit(const Buffer& bits, size_t i) { return (bits.data()[i / 8] >> (i % 8) & 1) != 0; }

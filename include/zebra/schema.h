@@ -36,9 +36,18 @@ enum class TypeId : uint8_t {
   String,  // UTF-8.
   Bytes,
   FixedBytes,
+  Record,     // A child for each field.
+  List,       // One child, the item. A collection is a list of records.
+  FixedList,  // The same, with `size` items a value.
+  Map,        // A list whose item is a NOT NULL record of a NOT NULL scalar key and a value.
 };
 
 enum class TimeUnit : uint8_t { Day, Second, Milli, Micro, Nano };
+
+struct Field;
+
+// The most records, lists and maps that a value may lie within.
+constexpr int kMaxNesting = 64;
 
 // Members that do not apply to `id` keep their defaults, so that types compare with `==`.
 struct Type {
@@ -46,23 +55,27 @@ struct Type {
   TimeUnit unit = TimeUnit::Day;  // Date, Time, Timestamp, Duration.
   int precision = 0;              // Decimal: 1 to 38.
   int scale = 0;                  // Decimal.
-  int size = 0;                   // Bytes a value. FixedBytes: any. Decimal: 4, 8 or 16.
+  int size = 0;                   // Decimal: 4, 8 or 16 bytes. FixedBytes: bytes. FixedList: items.
   std::string zone;               // Timestamp.
+  std::vector<Field> children;
+  bool keys_sorted = false;  // Map: Arrow's flag, which is kept and not checked.
 
   static Type decimal(int precision, int scale) {
     return {.id = TypeId::Decimal, .precision = precision, .scale = scale, .size = 16};
   }
 
-  // Whether values lie behind offsets, as String and Bytes do.
-  bool has_offsets() const { return id == TypeId::String || id == TypeId::Bytes; }
+  bool has_text_offsets() const { return id == TypeId::String || id == TypeId::Bytes; }
 
-  // The bytes that one value takes in a Column; 0 for Null, Bool, String and Bytes.
+  bool has_item_offsets() const { return id == TypeId::List || id == TypeId::Map; }
+  bool is_nested() const { return id >= TypeId::Record; }
+
+  // The bytes that one value takes in a Column; 0 for Null, Bool, String, Bytes and nested types.
   size_t width() const;
 
   // The type in the schema language.
   std::string to_string() const;
 
-  bool operator==(const Type&) const = default;
+  bool operator==(const Type&) const;
 };
 
 // Arrow's key-value metadata, kept in order.
@@ -76,6 +89,8 @@ struct Field {
 
   bool operator==(const Field&) const = default;
 };
+
+inline bool Type::operator==(const Type&) const = default;
 
 struct Schema {
   std::vector<Field> fields;

@@ -73,7 +73,12 @@ nb::bytes read_meta_block(Exclusive<MetaBlockReader>& self, std::optional<uint64
 void bind_reader(nb::module_& module) {
   nb::class_<Scan>(module, "Scan")
       .def(
-          nb::init<std::optional<std::vector<std::string>>, std::string, std::optional<uint64_t>>(),
+          "__init__",
+          [](Scan* self, std::optional<std::vector<std::string>> columns, std::string where,
+             std::optional<uint64_t> limit) {
+            new (self)
+                Scan{.columns = std::move(columns), .where = std::move(where), .limit = limit};
+          },
           "columns"_a.none(), "where"_a, "limit"_a.none());
   nb::class_<Exclusive<MetaBlockReader>>(module, "MetaBlockReader")
       .def("read", read_meta_block, "size"_a.none());

@@ -63,7 +63,7 @@ Batch parse_rows(RowSplitter& rows, std::span<const size_t> sources, const Parse
       const Field& field = plan.schema.fields[i];
       std::span<std::string_view> texts = rows.column(sources[i]);
       const bool may_be_empty =
-          field.type.has_offsets() || field.type == Type{.id = TypeId::FixedBytes};
+          field.type.has_text_offsets() || field.type == Type{.id = TypeId::FixedBytes};
       if (!may_be_empty && (!plan.guessed || rows.dialect().quotes_all)) make_empty_null(texts);
       if (!field.nullable) texts = {texts.begin(), std::ranges::find_if(texts, is_null)};
       texts = texts.first(respell_all(plan.spellings[i], texts, respelled));

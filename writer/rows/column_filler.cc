@@ -62,7 +62,7 @@ ColumnFiller::ColumnFiller(const Field& field, bool round)
                  : width_ == 4 ? &ColumnFiller::put_real<float>
                                : &ColumnFiller::put_real<double>;
   } else if (is_text(type)) {
-    put_other_ = type.has_offsets() ? &ColumnFiller::put_text : &ColumnFiller::put_fixed_bytes;
+    put_other_ = type.has_text_offsets() ? &ColumnFiller::put_text : &ColumnFiller::put_fixed_bytes;
   } else {
     put_other_ = &ColumnFiller::put_rescaled;
     std::tie(lowest_, highest_) = integer_range(type);
@@ -79,7 +79,7 @@ Column ColumnFiller::start(size_t capacity) const {
   column.values.resize(width_ * capacity);
   if (field_->type.id == TypeId::Bool) {
     std::memset(column.values.extend(bitmap_bytes(capacity)), 0, bitmap_bytes(capacity));
-  } else if (field_->type.has_offsets()) {
+  } else if (field_->type.has_text_offsets()) {
     column.offsets.resize((capacity + 1) * sizeof(int32_t));
     column.offsets.as<int32_t>()[0] = 0;
   }
@@ -88,7 +88,7 @@ Column ColumnFiller::start(size_t capacity) const {
 
 void ColumnFiller::take_back(Column& column, size_t row) const {
   put_bit(column.validity.data(), row, true);
-  if (field_->type.has_offsets()) column.values.resize(text_offsets(column)[row]);
+  if (field_->type.has_text_offsets()) column.values.resize(text_offsets(column)[row]);
 }
 
 void ColumnFiller::finish(Column& column, size_t rows) const {
@@ -97,7 +97,7 @@ void ColumnFiller::finish(Column& column, size_t rows) const {
   column.validity.resize(bitmap_bytes(rows));
   if (field_->type.id == TypeId::Null) {
     column = {.length = rows, .null_count = rows};
-  } else if (field_->type.has_offsets()) {
+  } else if (field_->type.has_text_offsets()) {
     column.offsets.resize((rows + 1) * sizeof(int32_t));
   } else {
     column.values.resize(field_->type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * width_);
@@ -109,7 +109,7 @@ void ColumnFiller::put_null(Column& column, size_t row, const Value& value) cons
   if (!field_->nullable) refuse(value, ": it is NOT NULL");
   put_bit(column.validity.data(), row, false);
   std::memset(column.values.data() + row * width_, 0, width_);
-  if (field_->type.has_offsets())
+  if (field_->type.has_text_offsets())
     column.offsets.as<uint32_t>()[row + 1] = text_offsets(column)[row];
 }
 
@@ -165,7 +165,7 @@ void ColumnFiller::refuse(const Value& value, std::string_view why) const {
 
 Value value_at(const Type& type, const Column& column, size_t row) {
   if (column.is_null(row)) return {};
-  if (type.has_offsets()) return column.text(row);
+  if (type.has_text_offsets()) return column.text(row);
   switch (type.id) {
     case TypeId::Bool:
       return column.bool_value(row);

@@ -71,7 +71,7 @@ Batch NarrowRows::take() {
     // The next rows are likely to need as much room.
     Column& column = next.columns.emplace_back();
     column.values.reserve(rows_.columns[i].values.size() / 8 * 9);
-    if (table_.fields[i].type.has_offsets()) {
+    if (table_.fields[i].type.has_text_offsets()) {
       column.offsets.reserve(rows_.columns[i].offsets.size() / 8 * 9);
     }
     clear_column(table_.fields[i].type, column);

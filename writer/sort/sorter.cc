@@ -21,8 +21,8 @@ std::vector<std::span<const RowRef>> cut_blocks(const Schema& schema, const Batc
   std::vector<size_t> text(batch.num_rows);
   for (size_t column = 0; column < schema.fields.size(); ++column) {
     const Type& type = schema.fields[column].type;
-    fixed += type.has_offsets() ? sizeof(int32_t) : std::max<size_t>(type.width(), 1);
-    if (!type.has_offsets()) continue;
+    fixed += type.has_text_offsets() ? sizeof(int32_t) : std::max<size_t>(type.width(), 1);
+    if (!type.has_text_offsets()) continue;
     const uint32_t* offsets = text_offsets(batch.columns[column]);
     for (size_t row = 0; row < text.size(); ++row) text[row] += offsets[row + 1] - offsets[row];
   }
