@@ -1,3 +1,5 @@
+#include "zebra/info.h"
+
 #include <algorithm>
 
 #include "format/scan/open_stripe.h"

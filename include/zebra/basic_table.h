@@ -39,6 +39,12 @@ class BasicTable {
   static bool drop_meta_block(const std::string& path, const std::string& name,
                               const Options& options = {});
 
+  // Deletes the data of one column group of a closed table; its columns read as null from then on.
+  // Returns false if it was dropped before. Throws InvalidArgument for an unknown name, and for a
+  // group that holds a sort or version column.
+  static bool drop_group(const std::string& path, const std::string& name,
+                         const Options& options = {});
+
   // Deletes a table, open, closed or damaged, but no file that Zebra did not write. Returns false
   // if there was nothing to delete.
   static bool drop(const std::string& path, const Options& options = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,39 +17,25 @@
 
 namespace zebra {
 
-struct ColumnInfo {
-  uint64_t bytes = 0;  // On disk.
-  uint64_t null_count = 0;
-  std::vector<std::string> encodings;  // Each one that a chunk uses, such as "dictionary+zstd".
-};
+struct Explanation;  // explain.h
+struct TableInfo;    // info.h
+struct OpenUnion;
 
-struct GroupInfo {
-  std::string name;
-  std::string codec;
-  std::vector<size_t> columns;  // Positions in the schema.
-  uint64_t bytes = 0;
-};
-
-struct PartInfo {
-  std::string name;
-  uint64_t num_rows = 0;
-  uint64_t bytes = 0;
-};
-
-struct TableInfo {
-  uint64_t bytes = 0;               // Of all data files.
-  std::vector<ColumnInfo> columns;  // In schema order.
-  std::vector<GroupInfo> groups;
-  std::vector<PartInfo> parts;  // In row order.
-};
-
-struct OpenTable;
-
-// Reads a closed table. Safe to share between threads, and cheap to copy.
+// Reads a closed table, or a union of them. Safe to share between threads, and cheap to copy.
 class BasicTable::Reader {
  public:
-  // Throws InvalidState if there is no closed table at `path`.
+  // A path that names no table may be a glob, such as `days/2026-*`, which gives a union in natural
+  // order of name. Throws InvalidState if it meets no table, or one that is not closed.
   explicit Reader(const std::string& path, const Options& options = {});
+
+  // A union of paths or globs. Columns are merged by name. If the tables share an order, so does
+  // the union; otherwise it gives them in turn.
+  explicit Reader(const std::vector<std::string>& paths, const Options& options = {});
+  explicit Reader(std::initializer_list<std::string> paths, const Options& options = {})
+      : Reader(std::vector(paths), options) {}
+
+  // The tables, in the order that `source_table` counts.
+  std::vector<std::string> paths() const;
 
   const Schema& schema() const;
   uint64_t num_rows() const;
@@ -59,7 +46,10 @@ class BasicTable::Reader {
   // Checks `scan` against the schema, and reads nothing until the stream is asked for rows.
   BatchStream read(const Scan& scan = {}) const;
 
-  // In natural order of name.
+  // Runs `scan`, throws its rows away, and tells what was read and what was skipped.
+  Explanation explain(const Scan& scan = {}) const;
+
+  // In natural order of name. In a union, the last table that has a name gives its block.
   std::vector<MetaBlockInfo> meta_blocks() const;
 
   // Throws MetaBlockDoesNotExist.
@@ -72,8 +62,11 @@ class BasicTable::Reader {
   // Returns a message for each damaged place; none means that the table is sound.
   std::vector<std::string> verify() const;
 
+  // For the library's own use.
+  const std::shared_ptr<const OpenUnion>& source() const { return source_; }
+
  private:
-  std::shared_ptr<const OpenTable> table_;
+  std::shared_ptr<const OpenUnion> source_;
 };
 
 }  // namespace zebra

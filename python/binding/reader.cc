@@ -8,6 +8,7 @@
 #include "python/binding/capsule.h"
 #include "python/binding/exclusive.h"
 #include "python/binding/sort_info.h"
+#include "zebra/info.h"
 
 namespace zebra::python {
 namespace {

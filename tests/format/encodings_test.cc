@@ -3,6 +3,7 @@
 #include "tests/support/every_target.h"
 #include "tests/support/sample_table.h"
 #include "tests/support/table_fixture.h"
+#include "zebra/info.h"
 #include "zebra/reader.h"
 
 namespace zebra::test {

@@ -1,3 +1,5 @@
+#include "zebra/info.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
