@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <system_error>
 
+#include "tools/progress.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {
 
 void tell(std::string_view message) {
-  std::fputs(fmt::format("zebra: {}\n", printable(message)).c_str(), stderr);
+  print_above_progress(fmt::format("zebra: {}\n", printable(message)));
 }
 
 void tell_lines(std::string_view message) {
@@ -20,7 +20,7 @@ void tell_lines(std::string_view message) {
   while (end != std::string_view::npos) {
     message.remove_prefix(end + 1);
     end = message.find("\n  ");
-    std::fputs((printable(message.substr(0, end)) + "\n").c_str(), stderr);
+    print_above_progress(printable(message.substr(0, end)) + "\n");
   }
 }
 

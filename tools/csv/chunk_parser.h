@@ -6,6 +6,7 @@
 #include "tools/csv/row_splitter.h"
 #include "tools/csv/spelling.h"
 #include "tools/csv/survey.h"
+#include "tools/input/input_format.h"
 #include "zebra/batch.h"
 #include "zebra/schema.h"
 
@@ -18,9 +19,6 @@ struct ParsePlan {
   bool guessed = false;      // Whether the types come from the text, or from the user.
   bool provisional = false;  // Whether they come from only some of it.
 };
-
-// A value does not fit a provisional plan.
-struct Misfit {};
 
 // In both, `sources` has the file's column for each of the table's. They throw RowFault.
 

@@ -31,8 +31,9 @@ constexpr size_t kMostBytesInFlight = size_t{32} << 20;
 
 }  // namespace
 
-CsvFile::CsvFile(const std::string& path, const CsvOptions& options, const Schema* schema)
-    : input_(path, options.encoding), layout_(find_layout(input_, options, schema)) {}
+CsvFile::CsvFile(Input input, const InputOptions& options)
+    : input_(std::move(input)),
+      layout_(find_layout(input_, options.csv, options.schema ? &*options.schema : nullptr)) {}
 
 void CsvFile::match(const std::vector<std::string>& names, std::string_view origin) {
   if (empty()) return;

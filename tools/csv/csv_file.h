@@ -13,7 +13,7 @@ namespace zebra::cli {
 // One CSV input, read in chunks on many threads. Its faults are BadData with line and column.
 class CsvFile {
  public:
-  CsvFile(const std::string& path, const CsvOptions& options, const Schema* schema);
+  CsvFile(Input input, const InputOptions& options);
 
   const std::string& name() const { return input_.name(); }
   const Layout& layout() const { return layout_; }

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "tools/csv/csv_file.h"
 #include "tools/failure.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {
-
-constexpr size_t kMostNotes = 20;
 
 Spelling spelling_for(const Type& type, const CsvOptions& options) {
   if (type.id >= TypeId::Int8 && type.id <= TypeId::Decimal && !options.decimal_mark.empty()) {
@@ -23,43 +22,35 @@ Spelling spelling_for(const Type& type, const CsvOptions& options) {
   return Spelling::Plain;
 }
 
-}  // namespace
+class CsvFiles : public InputFiles {
+ public:
+  CsvFiles(std::vector<Input> inputs, const InputOptions& options);
 
-CsvFlags::CsvFlags(CommandLine& line) {
-  line.option("-d,--delimiter", "CHAR", delimiter_,
-              "One character, or tab; by default , ; | or tab");
-  line.flag("--header", options_.header, true, "The first row holds names");
-  line.flag("--no-header", options_.header, false, "The first row holds data");
-  line.number("--skip", options_.skip, "Pass over N lines at the top of each file");
-  line.flag("--no-quotes", no_quotes_, "Take \" as ordinary text");
-  line.repeated("--null", "TEXT", options_.nulls, "Read TEXT as null; may be repeated");
-  line.choice("--decimal", {".", ","}, options_.decimal_mark,
-              "The decimal mark; the other groups thousands");
-  line.choice("--dates", {"dmy", "mdy"}, options_.date_order,
-              "The order in dates such as 01/02/2024");
-  line.option("--encoding", "NAME", options_.encoding, "As iconv names it; by default UTF-8");
-}
-
-CsvOptions CsvFlags::options() const {
-  CsvOptions options = options_;
-  options.has_quotes = !no_quotes_;
-  if (!delimiter_) return options;
-  const std::string text = *delimiter_ == "tab" || *delimiter_ == "\\t" ? "\t" : *delimiter_;
-  if (text.size() != 1 || text == "\"" || is_line_end(text[0]) || (text[0] & 0x80) != 0) {
-    throw InvalidArgument(
-        "--delimiter takes tab, or one ASCII character that is no quote or line end");
+  const Schema& schema() const override { return plan_.schema; }
+  void settle_types() final;
+  void read(size_t input, size_t threads, const std::function<void(Batch)>& take) const override {
+    files_[input].parse(plan_, threads, take);
   }
-  options.delimiter = text[0];
-  return options;
-}
+  std::vector<std::string> notes() const override;
 
-CsvFiles::CsvFiles(const std::vector<std::string>& paths, CsvOptions options,
-                   const std::optional<Schema>& schema, size_t threads)
-    : options_(std::move(options)), threads_(threads) {
-  if (std::ranges::count(paths, "-") > 1) throw InvalidArgument("standard input is named twice");
-  files_.reserve(paths.size());
-  for (const std::string& path : paths)
-    files_.emplace_back(path, options_, schema ? &*schema : nullptr);
+ private:
+  void follow_schema(const Schema& schema);
+  void guess_types();
+  bool choose();
+
+  CsvOptions options_;
+  size_t threads_;
+  std::vector<CsvFile> files_;
+  std::vector<ColumnSurvey> surveys_;
+  ParsePlan plan_;
+  std::vector<std::string> notes_;
+};
+
+CsvFiles::CsvFiles(std::vector<Input> inputs, const InputOptions& options)
+    : options_(options.csv), threads_(options.threads) {
+  const std::optional<Schema>& schema = options.schema;
+  files_.reserve(inputs.size());
+  for (Input& input : inputs) files_.emplace_back(std::move(input), options);
   // It is also what a pipe gives when the program before it fails.
   if (std::ranges::all_of(files_, &CsvFile::empty) && !(schema && options_.header == false)) {
     throw BadData(fmt::format("{} is empty; if it is meant to be, give {}--no-header",
@@ -119,21 +110,18 @@ void CsvFiles::settle_types() {
   choose();
 }
 
-void CsvFiles::read(size_t file, size_t threads, const std::function<void(Batch)>& take) const {
-  try {
-    files_[file].parse(plan_, threads, take);
-  } catch (const InvalidArgument& error) {
-    throw BadData(fmt::format("{}: {}", files_[file].name(), error.what()));
-  }
-}
-
-void CsvFiles::tell_notes() const {
+std::vector<std::string> CsvFiles::notes() const {
   std::vector<std::string> notes = notes_;
   for (const CsvFile& file : files_) {
     for (const std::string& note : file.layout().notes) notes.push_back(file.name() + ": " + note);
   }
-  for (size_t i = 0; i < std::min(notes.size(), kMostNotes); ++i) tell("note: " + notes[i]);
-  if (notes.size() > kMostNotes) tell(fmt::format("and {} more notes", notes.size() - kMostNotes));
+  return notes;
+}
+
+}  // namespace
+
+std::unique_ptr<InputFiles> open_csv(std::vector<Input> inputs, const InputOptions& options) {
+  return std::make_unique<CsvFiles>(std::move(inputs), options);
 }
 
 }  // namespace zebra::cli

@@ -21,7 +21,6 @@ struct CsvOptions {
   std::optional<uint64_t> skip;  // Lines above the first row.
   bool has_quotes = true;
   std::vector<std::string> nulls;
-  std::string encoding;
   std::string decimal_mark;  // "." or ",".
   std::string date_order;    // "dmy" or "mdy".
 };

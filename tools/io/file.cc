@@ -4,8 +4,10 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
 
 #include "tools/failure.h"
@@ -17,6 +19,12 @@ namespace {
 constexpr int kMillisBetweenChecks = 100;
 
 }  // namespace
+
+std::string ending_of(const std::string& path) {
+  std::string ending = std::filesystem::path(path).extension();
+  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return ending;
+}
 
 File::File(int descriptor, std::string name, std::string_view action)
     : descriptor_(descriptor), name_(std::move(name)) {

@@ -9,6 +9,9 @@
 
 namespace zebra::cli {
 
+// Such as ".csv", in lower case.
+std::string ending_of(const std::string& path);
+
 // An open file of the user's. Every call throws IoError with its name, or Interrupted.
 class File {
  public:

@@ -48,29 +48,32 @@ namespace {
 template <typename Readable>
 class Cursor : public Source {
  public:
-  Cursor(std::shared_ptr<Readable> readable, uint64_t offset)
-      : readable_(std::move(readable)), offset_(offset) {}
+  Cursor(std::shared_ptr<Readable> readable, uint64_t offset, Progress& progress)
+      : readable_(std::move(readable)), offset_(offset), progress_(progress) {}
 
   size_t read(std::span<char> out) override {
     const size_t count = readable_->read(out, offset_);
     offset_ += count;
+    progress_.add(count);
     return count;
   }
 
  private:
   std::shared_ptr<Readable> readable_;
   uint64_t offset_;
+  Progress& progress_;
 };
 
 }  // namespace
 
-Input::Input(const std::string& path, std::string encoding)
-    : path_(path), encoding_(std::move(encoding)) {
+Input::Input(const std::string& path, std::string encoding, Progress& progress)
+    : path_(path), encoding_(std::move(encoding)), progress_(&progress) {
   File file = File::open_to_read(path);
   name_ = file.name();
   struct stat status{};
   if (fstat(file.descriptor(), &status) == 0 && S_ISREG(status.st_mode)) {
     start_ = static_cast<uint64_t>(lseek(file.descriptor(), 0, SEEK_CUR));
+    size_ = static_cast<uint64_t>(status.st_size) - start_;
   } else {
     pipe_ = std::make_shared<Pipe>(std::move(file));
   }
@@ -81,8 +84,9 @@ Input::Input(const std::string& path, std::string encoding)
 }
 
 std::unique_ptr<Source> Input::open_raw() const {
-  if (pipe_) return std::make_unique<Cursor<Pipe>>(pipe_, 0);
-  return std::make_unique<Cursor<File>>(std::make_shared<File>(File::open_to_read(path_)), start_);
+  if (pipe_) return std::make_unique<Cursor<Pipe>>(pipe_, 0, *progress_);
+  return std::make_unique<Cursor<File>>(std::make_shared<File>(File::open_to_read(path_)), start_,
+                                        *progress_);
 }
 
 std::unique_ptr<Source> Input::open() const {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "tools/io/source.h"
+#include "tools/progress.h"
 
 namespace zebra::cli {
 
@@ -11,10 +13,14 @@ namespace zebra::cli {
 // kept in a nameless temporary file for that.
 class Input {
  public:
-  // "-" is standard input. An empty `encoding` means UTF-8.
-  Input(const std::string& path, std::string encoding);
+  // "-" is standard input. An empty `encoding` means UTF-8. The bytes that are read, before
+  // they are unpacked, are added to `progress`.
+  Input(const std::string& path, std::string encoding, Progress& progress);
 
   const std::string& name() const { return name_; }
+
+  // Before it is unpacked. A pipe has none.
+  std::optional<uint64_t> size() const { return size_; }
 
   // The text as UTF-8, unpacked if it is gzip or zstd. Only the newest source may be read.
   std::unique_ptr<Source> open() const;
@@ -30,6 +36,8 @@ class Input {
   std::string path_;
   std::string name_;
   std::string encoding_;
+  Progress* progress_;
+  std::optional<uint64_t> size_;
   decltype(&gunzipped) unpack_ = nullptr;
   uint64_t start_ = 0;  // Standard input may be a file of which some has been read.
   std::shared_ptr<Pipe> pipe_;

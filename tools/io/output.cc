@@ -26,6 +26,21 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+void check_apart(const std::string& path, const fs::path& target,
+                 const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (fs::equivalent(target, input == "-" ? "/dev/stdin" : input, absent)) {
+      throw InvalidArgument(fmt::format("{} is also an input; write elsewhere", printable(path)));
+    }
+    const fs::path place = fs::weakly_canonical(fs::absolute(input), absent);
+    if (!absent && lies_in(target, place.has_filename() ? place : place.parent_path())) {
+      throw InvalidArgument(fmt::format("{} is inside the table {}; write elsewhere",
+                                        printable(path), printable(input)));
+    }
+  }
+}
+
 mode_t mode_of_new_files() {
   const mode_t mask = umask(0777);
   umask(mask);
@@ -38,7 +53,7 @@ void print(std::string_view text) { File::standard_output().write(text); }
 
 bool prints_to_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
-Output::Output(const std::string& path, const std::string& table) {
+Output::Output(const std::string& path, const std::vector<std::string>& inputs) {
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (path.empty() || path == "-" || (exists && is_standard_output(old))) {
@@ -47,10 +62,7 @@ Output::Output(const std::string& path, const std::string& table) {
   }
   const bool is_stream = exists && !S_ISREG(old.st_mode);
   const fs::path target = is_stream ? fs::path() : fs::weakly_canonical(fs::absolute(path));
-  if (lies_in(target, fs::canonical(table))) {
-    throw InvalidArgument(fmt::format("{} is inside the table {}; write elsewhere", printable(path),
-                                      printable(table)));
-  }
+  if (!is_stream) check_apart(path, target, inputs);
   if (exists) file_.emplace(File::open_to_write(path));  // Also refuses a write-protected file.
   if (is_stream) return;
   defer_interrupts();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tools/io/file.h"
 
@@ -16,10 +17,13 @@ bool prints_to_terminal();
 // Standard output, or a file that appears whole at `finish` or not at all.
 class Output {
  public:
-  // An empty `path` or "-" is standard output. It may not lie inside `table`, which is being read.
-  Output(const std::string& path, const std::string& table);
+  // An empty `path` or "-" is standard output. It may not be one of `inputs`, which are files and
+  // tables, nor lie inside one.
+  Output(const std::string& path, const std::vector<std::string>& inputs);
+  Output(const std::string& path, const std::string& table) : Output(path, std::vector{table}) {}
   ~Output();
 
+  bool is_file() const { return !draft_.empty(); }
   bool is_terminal() const;
   void write(std::string_view bytes) { file_->write(bytes); }
   void finish();

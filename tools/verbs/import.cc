@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "tools/csv/csv_files.h"
+#include "tools/input/input_flags.h"
 #include "tools/interrupt.h"
 #include "tools/output/grid.h"
 #include "tools/verbs/flags.h"
@@ -45,18 +45,21 @@ void run_jobs(size_t count, size_t at_once,
 }
 
 // One part for each file, in their order.
-uint64_t load(const CsvFiles& files, const std::string& table, const DefinitionFlags& definition,
+uint64_t load(OpenInputs& inputs, const std::string& table, TableSettings settings,
               Options options) {
+  inputs.files().complete(settings);
+  options.version_column = settings.version_column;
   const size_t at_once =
-      std::min({files.size(), resolve_threads(options.threads), kMostFilesAtOnce});
+      std::min({inputs.size(), resolve_threads(options.threads), kMostFilesAtOnce});
   options.memory_budget /= at_once;
   options.threads /= at_once;  // 0 stays every core.
-  BasicTable::Loader loader(table, files.schema(), definition.storage, definition.sort,
-                            definition.comparator, options);
+  BasicTable::Loader loader(table, inputs.files().schema(), settings.storage, settings.sort,
+                            settings.comparator, options);
+  inputs.start_pass("importing");
   std::atomic<uint64_t> rows = 0;
-  run_jobs(files.size(), at_once, [&](size_t file, const std::atomic<bool>& failed) {
+  run_jobs(inputs.size(), at_once, [&](size_t file, const std::atomic<bool>& failed) {
     TableInserter inserter = loader.get_inserter(fmt::format("part-{}", file));
-    files.read(file, options.threads, [&](Batch batch) {
+    inputs.read(file, options.threads, [&](Batch batch) {
       if (failed) throw Abandoned();
       rows += batch.num_rows;
       inserter.insert(std::move(batch));
@@ -64,6 +67,8 @@ uint64_t load(const CsvFiles& files, const std::string& table, const DefinitionF
     inserter.close();
   });
   check_interrupt();
+  inputs.finish();
+  inputs.progress().start("closing");
   loader.close();
   return rows;
 }
@@ -75,10 +80,10 @@ ExitCode run_import(CommandLine& line) {
   std::optional<std::string> schema;
   Options options;
   line.arguments("PATHS", paths,
-                 "INPUT... TABLE: CSV files, or - for standard input; the table to make");
+                 "INPUT... TABLE: files, or - for standard input; the table to make");
   line.option("--schema", "SCHEMA", schema, "Such as 'id:long, name:string'; by default, inferred");
   DefinitionFlags definition(line, options);
-  CsvFlags csv(line);
+  InputFlags flags(line);
   line.threads(options);
   line.parse("zebra import orders-*.csv orders.zebra --sort id");
   if (paths.size() < 2) throw InvalidArgument("name an input and then the table to make");
@@ -86,18 +91,21 @@ ExitCode run_import(CommandLine& line) {
   paths.pop_back();
 
   defer_interrupts();
-  CsvFiles files(paths, csv.options(),
-                 schema ? std::optional(Schema::parse(*schema)) : std::nullopt, options.threads);
+  const TableSettings settings{definition.storage, definition.sort, definition.comparator,
+                               options.version_column};
+  OpenInputs inputs(paths, table, flags,
+                    {.schema = schema ? std::optional(Schema::parse(*schema)) : std::nullopt,
+                     .settings = settings,
+                     .threads = options.threads});
   uint64_t rows = 0;
   try {
-    rows = load(files, table, definition, options);
+    rows = load(inputs, table, settings, options);
   } catch (const Misfit&) {
-    files.settle_types();
-    rows = load(files, table, definition, options);
+    inputs.settle_types();
+    rows = load(inputs, table, settings, options);
   }
-  files.tell_notes();
   tell(fmt::format("imported {} of {} into {}", counted(rows, "row"),
-                   counted(files.schema().fields.size(), "column"), table));
+                   counted(inputs.files().schema().fields.size(), "column"), table));
   return kSuccess;
 }
 

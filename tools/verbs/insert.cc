@@ -1,4 +1,4 @@
-#include "tools/csv/csv_files.h"
+#include "tools/input/input_flags.h"
 #include "tools/interrupt.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
@@ -10,13 +10,20 @@ namespace zebra::cli {
 namespace {
 
 CommitResult insert(const std::string& table, const std::string& path, const std::string& name,
-                    const CsvOptions& csv, const Options& options) {
+                    const InputFlags& flags, const Options& options) {
   BasicTable::Writer writer(table, options);
-  const CsvFiles files({path}, csv, writer.schema(), options.threads);
+  InputOptions how{.schema = writer.schema(), .threads = options.threads};
+  if (const std::optional<SortInfo>& order = writer.sort_info()) {
+    how.settings = {.sort = order->to_string(),
+                    .comparator = order->comparator,
+                    .version_column = order->version_column};
+  }
+  OpenInputs inputs({path}, table, flags, std::move(how));
   TableInserter inserter =
       writer.is_sorted() ? writer.get_sorting_inserter(name) : writer.get_inserter(name);
-  files.read(0, options.threads, [&](Batch batch) { inserter.insert(std::move(batch)); });
-  files.tell_notes();
+  inputs.start_pass("inserting");
+  inputs.read(0, options.threads, [&](Batch batch) { inserter.insert(std::move(batch)); });
+  inputs.finish();
   check_interrupt();
   return inserter.close();
 }
@@ -29,17 +36,17 @@ ExitCode run_insert(CommandLine& line) {
   std::string name;
   Options options;
   line.argument("TABLE", table, "An open table");
-  line.argument("INPUT", path, "A CSV file, or - for standard input");
+  line.argument("INPUT", path, "A file, or - for standard input");
   line.required("--name", "NAME", name,
                 "The part; of the inserts that share it, one counts; required");
-  CsvFlags csv(line);
+  InputFlags flags(line);
   line.threads(options);
   line.parse("zebra insert orders.zebra orders-3.csv --name part-3");
 
   defer_interrupts();
   CommitResult result = CommitResult::Superseded;
   try {
-    result = insert(table, path, name, csv.options(), options);
+    result = insert(table, path, name, flags, options);
   } catch (const InvalidState&) {
     // A straggler is too late to start, but its work is done if its name is in the table.
     if (!confirm_part(table, name, options)) throw;

@@ -1,20 +1,24 @@
-#include "tools/csv/csv_files.h"
+#include "tools/input/input_flags.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 
 ExitCode run_schema(CommandLine& line) {
   std::vector<std::string> paths;
   Options options;
-  line.arguments("INPUT", paths, "CSV files, or - for standard input");
-  CsvFlags csv(line);
+  line.arguments("INPUT", paths, "Files, or - for standard input");
+  InputFlags flags(line);
   line.threads(options);
   line.parse("zebra create orders.zebra --schema \"$(zebra schema orders-*.csv)\"");
-  CsvFiles files(paths, csv.options(), std::nullopt, options.threads);
-  files.settle_types();
-  files.tell_notes();
-  const std::string schema = files.schema().to_string();
+  std::string schema;
+  {
+    OpenInputs inputs(paths, "", flags, {.threads = options.threads});
+    inputs.settle_types();
+    inputs.finish();
+    schema = inputs.files().schema().to_string();
+  }
   print((prints_to_terminal() ? printable(schema) : schema) + "\n");
   return kSuccess;
 }

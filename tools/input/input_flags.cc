@@ -1,0 +1,97 @@
+#include "tools/input/input_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/failure.h"
+#include "tools/io/file.h"
+#include "zebra/text.h"
+
+namespace zebra::cli {
+namespace {
+
+constexpr size_t kMostNotes = 20;
+
+// Null if the name does not tell.
+const InputFormat* format_by_ending(std::string path) {
+  if (const std::string ending = ending_of(path); ending == ".gz" || ending == ".zst") {
+    path.resize(path.size() - ending.size());
+  }
+  for (const InputFormat& format : input_formats()) {
+    if (std::ranges::count(format.endings, ending_of(path)) != 0) return &format;
+  }
+  return nullptr;
+}
+
+const InputFormat& choose_format(const std::string& name, const std::vector<std::string>& paths) {
+  if (!name.empty()) return *std::ranges::find(input_formats(), name, &InputFormat::name);
+  const InputFormat* chosen = nullptr;
+  for (const std::string& path : paths) {
+    const InputFormat* format = format_by_ending(path);
+    if (format == nullptr) continue;
+    if (chosen != nullptr && chosen != format) {
+      throw InvalidArgument(fmt::format("the inputs are named as {} and as {}; give one --format",
+                                        chosen->name, format->name));
+    }
+    chosen = format;
+  }
+  return chosen == nullptr ? input_formats().front() : *chosen;
+}
+
+}  // namespace
+
+InputFlags::InputFlags(CommandLine& line) : csv_(line) {
+  std::vector<std::string> names;
+  for (const InputFormat& format : input_formats()) names.push_back(format.name);
+  line.choice("--format", names, format_, "By default as the inputs' endings say, or else csv");
+  line.option("--encoding", "NAME", encoding_, "As iconv names it; by default UTF-8");
+  line.option("--rejects", "FILE", rejects_, "Leave bad rows out, and list them in FILE");
+}
+
+OpenInputs::OpenInputs(const std::vector<std::string>& paths, const std::string& table,
+                       const InputFlags& flags, InputOptions options) {
+  if (std::ranges::count(paths, "-") > 1) throw InvalidArgument("standard input is named twice");
+  const InputFormat& format = choose_format(flags.format_, paths);
+  options.csv = flags.csv_.options();
+  std::vector<Input> inputs;
+  for (const std::string& path : paths) {
+    inputs.emplace_back(path, flags.encoding_, progress_);
+    names_.push_back(inputs.back().name());
+    bytes_ += inputs.back().size().value_or(0);
+  }
+  if (!std::ranges::all_of(inputs, [](const Input& input) { return input.size().has_value(); })) {
+    bytes_ = 0;
+  }
+  if (!flags.rejects_.empty()) {
+    std::vector<std::string> spared = paths;
+    if (!table.empty()) spared.push_back(table);
+    options.rejects = &rejects_.emplace(flags.rejects_, std::move(spared));
+  }
+  start_pass("finding types");
+  files_ = format.open(std::move(inputs), options);
+}
+
+void OpenInputs::settle_types() {
+  if (rejects_) rejects_->clear();
+  start_pass("finding types");
+  files_->settle_types();
+}
+
+void OpenInputs::read(size_t input, size_t threads, const std::function<void(Batch)>& take) const {
+  try {
+    files_->read(input, threads, take);
+  } catch (const InvalidArgument& error) {
+    throw BadData(fmt::format("{}: {}", names_[input], error.what()));
+  }
+}
+
+void OpenInputs::finish() {
+  const std::vector<std::string> notes = files_->notes();
+  for (size_t i = 0; i < std::min(notes.size(), kMostNotes); ++i) tell("note: " + notes[i]);
+  if (notes.size() > kMostNotes) tell(fmt::format("and {} more notes", notes.size() - kMostNotes));
+  if (rejects_) rejects_->finish();
+}
+
+}  // namespace zebra::cli
