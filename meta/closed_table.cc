@@ -2,22 +2,46 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 
 #include "meta/layout.h"
 #include "meta/meta_block_file.h"
+#include "meta/protocol/drop_group.h"
 #include "meta/protocol/state.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 
 namespace zebra {
+namespace {
+
+class ReopenedFile final : public ReadableFile {
+ public:
+  using Open = std::function<std::unique_ptr<ReadableFile>()>;
+
+  explicit ReopenedFile(Open open) : open_(std::move(open)), size_(open_()->size()) {}
+
+  uint64_t size() const override { return size_; }
+  size_t read(uint64_t offset, std::span<uint8_t> out) const override {
+    return open_()->read(offset, out);
+  }
+
+ private:
+  Open open_;
+  uint64_t size_;
+};
+
+}  // namespace
 
 struct ClosedTable::Impl {
   Impl(TableFolder table_folder, const StateEntry& state)
       : folder(std::move(table_folder)),
         manifest(state_file(state.number)),
         manifest_id(state.file.label().id),
-        summary(state.file.summary()) {
+        id(state.file.label().table),
+        summary(state.file.summary()),
+        dropped(find_dropped_groups(folder, id, summary.definition.groups.size())),
+        all_dropped(std::ranges::count(dropped, false) == 0) {
     // Whoever sizes something by the number of parts must not be led far astray.
     if (summary.num_parts > state.file.size()) state.file.fail("it counts parts that it lacks");
   }
@@ -45,10 +69,24 @@ struct ClosedTable::Impl {
     return read;
   }
 
+  std::unique_ptr<ReadableFile> open_data(size_t group, const RandomId& attempt) const {
+    try {
+      return folder.open_recorded(data_file(group, attempt));
+    } catch (const Corruption&) {
+      if (!folder.exists(group_marker(id, group))) throw;
+      throw InvalidState(
+          fmt::format("the group {} of {} was dropped after the table was opened; open it again",
+                      quoted_for_message(summary.definition.groups[group].name), folder.shown()));
+    }
+  }
+
   const TableFolder folder;
   const std::string manifest;
   const RandomId manifest_id;
+  const RandomId id;
   const Summary summary;
+  const std::vector<bool> dropped;
+  const bool all_dropped;
   mutable std::atomic<const Contents*> loaded = nullptr;
 };
 
@@ -59,16 +97,31 @@ ClosedTable::ClosedTable(const std::string& path, const Options& options) {
   impl_ = std::make_shared<Impl>(std::move(folder), state);
 }
 
+const TableFolder& ClosedTable::folder() const { return impl_->folder; }
+
+const RandomId& ClosedTable::id() const { return impl_->id; }
+
+const std::vector<bool>& ClosedTable::dropped_groups() const { return impl_->dropped; }
+
 const TableDefinition& ClosedTable::definition() const { return impl_->summary.definition; }
 
-uint64_t ClosedTable::num_rows() const { return impl_->summary.num_rows; }
+uint64_t ClosedTable::num_rows() const { return impl_->all_dropped ? 0 : impl_->summary.num_rows; }
 
-size_t ClosedTable::num_parts() const { return impl_->summary.num_parts; }
+size_t ClosedTable::num_parts() const { return impl_->all_dropped ? 0 : impl_->summary.num_parts; }
 
 std::string ClosedTable::part_name(size_t part) const { return impl_->contents().parts[part].name; }
 
 PartSource ClosedTable::part(size_t part) const {
-  return impl_->folder.part_source(impl_->contents().parts[part]);
+  const Record& record = impl_->contents().parts[part];
+  PartSource source = impl_->folder.part_source(record);
+  for (size_t group = 0; group < source.files.size(); ++group) {
+    ReopenedFile::Open& open = source.files[group].open;
+    open = [impl = impl_, group, attempt = record.attempt] {
+      return impl->open_data(group, attempt);
+    };
+    if (reopens_) open = [once = open] { return std::make_unique<ReopenedFile>(once); };
+  }
+  return source;
 }
 
 std::vector<MetaBlockInfo> ClosedTable::meta_blocks() const {

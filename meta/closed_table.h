@@ -13,6 +13,8 @@
 
 namespace zebra {
 
+class TableFolder;
+
 // The manifest of a closed table: all that a reader needs to find the data. Thread-safe.
 // Its list of parts and meta blocks is read at the first call that needs it.
 class ClosedTable {
@@ -20,12 +22,19 @@ class ClosedTable {
   // Throws InvalidState if `path` holds no table, or one that is not closed.
   ClosedTable(const std::string& path, const Options& options);
 
+  const TableFolder& folder() const;
+  const RandomId& id() const;
   const TableDefinition& definition() const;
+
+  // For each group, as of the time of opening. With all of them gone, there are no parts or rows.
+  const std::vector<bool>& dropped_groups() const;
+
   uint64_t num_rows() const;
 
   // Parts are numbered in row order.
   size_t num_parts() const;
   std::string part_name(size_t part) const;
+  // Opening a file whose group has been dropped since throws InvalidState.
   PartSource part(size_t part) const;
 
   // In natural order of name.
@@ -34,9 +43,13 @@ class ClosedTable {
   // Throws MetaBlockDoesNotExist.
   MetaBlockReader meta_block(const std::string& name) const;
 
+  // Makes the files of `part` hold no descriptor between reads, so that any number can be in use.
+  void reopen_for_each_read() { reopens_ = true; }
+
  private:
   struct Impl;
   std::shared_ptr<const Impl> impl_;
+  bool reopens_ = false;
 };
 
 }  // namespace zebra

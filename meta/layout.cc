@@ -60,6 +60,10 @@ std::string meta_block_file(const RandomId& attempt) {
   return fmt::format("{}/{}.block", kMetaBlockFolder, attempt.hex());
 }
 
+std::string group_marker(const RandomId& table, size_t group) {
+  return Slot{table.hex(), static_cast<uint32_t>(group)}.file_in(kGroupDropFolder);
+}
+
 RandomId file_id(size_t group, const RandomId& attempt) {
   // A checksum's seed is the ID plus an offset, so the IDs of an attempt's files lie far apart.
   constexpr uint64_t kSpread = 0x9E3779B97F4A7C15;
@@ -86,7 +90,7 @@ bool is_own_folder(std::string_view folder) {
   for (const RecordKind kind : {RecordKind::Part, RecordKind::MetaBlock}) {
     if (folder == commit_folder(kind) || folder == drop_folder(kind)) return true;
   }
-  return folder == kStateFolder || folder == kMetaBlockFolder ||
+  return folder == kStateFolder || folder == kMetaBlockFolder || folder == kGroupDropFolder ||
          (folder.starts_with(kGroupPrefix) &&
           parse_number<uint32_t>(folder.substr(kGroupPrefix.size())));
 }

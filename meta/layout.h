@@ -13,6 +13,7 @@ namespace zebra {
 
 constexpr std::string_view kStateFolder = "state";
 constexpr std::string_view kMetaBlockFolder = "meta";
+constexpr std::string_view kGroupDropFolder = "dropped-groups";
 
 // Parts and meta blocks are committed and dropped alike, each kind in folders of its own.
 enum class RecordKind : uint8_t { Part, MetaBlock };
@@ -25,6 +26,9 @@ std::string state_file(uint64_t number);
 std::string data_file(size_t group, const RandomId& attempt);
 std::string spill_file(size_t group, const RandomId& run);
 std::string meta_block_file(const RandomId& attempt);
+
+// It is named after its table, so that one that comes late means nothing to the folder's next.
+std::string group_marker(const RandomId& table, size_t group);
 
 // The ID that the checksums of that data or spill file are bound to.
 RandomId file_id(size_t group, const RandomId& attempt);

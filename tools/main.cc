@@ -37,6 +37,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"meta put", run_meta_put, "Add a meta block to an open table"},
     {"meta drop", run_meta_drop, "Take a meta block out of an open table"},
     {"drop-part", run_drop_part, "Take a part out of an open table"},
+    {"drop-group", run_drop_group, "Delete the data of one column group of a closed table"},
     {"drop", run_drop, "Delete a table"},
 });
 

@@ -4,6 +4,7 @@
 
 #include "meta/meta_block_file.h"
 #include "meta/protocol/drop.h"
+#include "meta/protocol/drop_group.h"
 #include "meta/protocol/records.h"
 #include "meta/protocol/token.h"
 #include "writer/arrange.h"
@@ -53,6 +54,11 @@ bool BasicTable::drop_part(const std::string& path, const std::string& name,
 bool BasicTable::drop_meta_block(const std::string& path, const std::string& name,
                                  const Options& options) {
   return drop_record(load_table({path, options}), RecordKind::MetaBlock, name);
+}
+
+bool BasicTable::drop_group(const std::string& path, const std::string& name,
+                            const Options& options) {
+  return drop_column_group({path, options}, name);
 }
 
 bool BasicTable::drop(const std::string& path, const Options& options) {

@@ -42,6 +42,10 @@ bool drop_meta_block(const Path& path, const std::string& name) {
   return BasicTable::drop_meta_block(path.bytes, name);
 }
 
+bool drop_group(const Path& path, const std::string& name) {
+  return BasicTable::drop_group(path.bytes, name);
+}
+
 bool drop(const Path& path) { return BasicTable::drop(path.bytes); }
 
 }  // namespace
@@ -52,6 +56,7 @@ void bind_lifecycle(nb::module_& module) {
       .def("close", close, WithoutGil())
       .def("drop_part", drop_part, WithoutGil())
       .def("drop_meta_block", drop_meta_block, WithoutGil())
+      .def("drop_group", drop_group, WithoutGil())
       .def("drop", drop, WithoutGil());
 }
 

@@ -20,7 +20,7 @@ from ._errors import (
     UnsupportedFormat,
 )
 from ._inserter import Inserter
-from ._lifecycle import close, commit, drop, drop_meta_block, drop_part, status
+from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
 from ._schema import Field, Schema
 from ._table import MetaBlockReader, Scan, Table, open
 from ._write import write
@@ -48,6 +48,7 @@ __all__ = [
     "close",
     "commit",
     "drop",
+    "drop_group",
     "drop_meta_block",
     "drop_part",
     "open",

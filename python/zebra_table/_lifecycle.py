@@ -39,6 +39,14 @@ def drop_meta_block(path: Path, name: str) -> bool:
     return _core.drop_meta_block(_arguments.folder(path), name)
 
 
+def drop_group(path: Path, name: str) -> bool:
+    """Deletes a column group of a closed table, whose columns then read as null.
+
+    False if it was dropped before. A group that holds a sort or version column is refused.
+    """
+    return _core.drop_group(_arguments.folder(path), name)
+
+
 def drop(path: Path) -> bool:
     """Deletes a table, but no file that Zebra did not write. False if there was nothing."""
     return _core.drop(_arguments.folder(path))

@@ -10,10 +10,11 @@ constexpr size_t kMostBatchesAhead = 4;
 }  // namespace
 
 Merge::Merge(const Schema& schema, const RowOrder& order, std::vector<BatchSource> sources,
-             size_t batch_size, size_t threads)
+             size_t batch_size, size_t threads, bool reversed)
     : schema_(schema),
       order_(order),
       batch_size_(batch_size),
+      flip_(reversed ? ~UInt128{0} : 0),
       cursors_(sources.size()),
       tree_(sources.size()),
       outputs_(threads) {
@@ -48,7 +49,7 @@ inline Merge::Contender Merge::contender(size_t source) const {
   if (!cursor.batch) return {~UInt128{0}, source};
   const UInt128* prefix = cursor.prefixes.data() + cursor.row;
   __builtin_prefetch(prefix + Buffer::kSlack / sizeof *prefix);
-  return {*prefix, source};
+  return {*prefix ^ flip_, source};
 }
 
 bool Merge::wins_tie(size_t a, size_t b) const {
@@ -56,7 +57,7 @@ bool Merge::wins_tie(size_t a, size_t b) const {
   const Cursor& y = cursors_[b];
   if (!x.batch || !y.batch) return !y.batch;
   const int order = x.prefixes.exact() ? 0 : order_.compare(*x.batch, x.row, *y.batch, y.row);
-  return order != 0 ? order < 0 : a < b;
+  return order != 0 ? (order < 0) == (flip_ == 0) : a < b;
 }
 
 inline bool Merge::before(const Contender& a, const Contender& b) const {

@@ -20,9 +20,9 @@ using BatchSource = std::function<std::optional<Batch>()>;
 class Merge {
  public:
   // It holds about one batch of each source and a few of its own, which have about `batch_size`
-  // bytes. `schema` and `order` must outlive it.
+  // bytes. `schema` and `order` must outlive it. With `reversed`, all rows go against the order.
   Merge(const Schema& schema, const RowOrder& order, std::vector<BatchSource> sources,
-        size_t batch_size, size_t threads);
+        size_t batch_size, size_t threads, bool reversed = false);
 
   // As a BatchSource. Must not be called after it has thrown.
   std::optional<Batch> next();
@@ -54,6 +54,7 @@ class Merge {
   const Schema& schema_;
   const RowOrder& order_;
   size_t batch_size_;
+  UInt128 flip_;  // All ones if reversed.
   std::vector<Cursor> cursors_;
   std::vector<Contender> tree_;  // The winner, then the loser of each match; leaves are implied.
   OrderedTasks<Batch> outputs_;

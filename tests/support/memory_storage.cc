@@ -107,7 +107,7 @@ bool MemoryStorage::publish(const std::string& path, std::span<const uint8_t> by
 
 std::optional<std::vector<std::string>> MemoryStorage::list(const std::string& folder) {
   const auto lock = step("list", folder);
-  const std::string prefix = folder + "/";
+  const std::string prefix = folder.empty() ? "" : folder + "/";
   std::set<std::string> names;
   // A folder outlasts its files until their removal is durable.
   for (const Files* files : {&files_, &removed_}) {

@@ -8,6 +8,7 @@ namespace zebra::cli {
 ExitCode run_close(CommandLine& line);
 ExitCode run_create(CommandLine& line);
 ExitCode run_drop(CommandLine& line);
+ExitCode run_drop_group(CommandLine& line);
 ExitCode run_drop_part(CommandLine& line);
 ExitCode run_export(CommandLine& line);
 ExitCode run_head(CommandLine& line);
