@@ -43,6 +43,10 @@ std::optional<SortInfo> parse_sort(std::string_view columns, const std::string& 
     const Token name = lexer.expect_name("a column name");
     const size_t column = names.resolve(lexer, name);
     if (listed[column]) lexer.fail(name, quoted_for_message(name.text) + " is listed twice");
+    if (const Type& type = schema.fields[column].type; type.is_nested()) {
+      lexer.fail(name, fmt::format("{} is {}; only scalars can be sorted by",
+                                   quoted_for_message(name.text), type.to_string()));
+    }
     listed[column] = true;
     const bool descending = !lexer.accept("asc") && lexer.accept("desc");
     sort.columns.push_back({name.text, descending});

@@ -7,6 +7,7 @@
 #include "format/base/bits.h"
 #include "format/column/check_column.h"
 #include "format/column/text_column.h"
+#include "format/schema/nested.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 
@@ -24,24 +25,29 @@ void require_match(const Field& wanted, const Field& given) {
     throw InvalidArgument(
         fmt::format("the batch has {} in its place", quoted_for_message(given.name)));
   }
-  if (given.type != wanted.type) {
+  if (!same_values(given.type, wanted.type)) {
     throw InvalidArgument(fmt::format("the table has {}, but the batch has {}",
                                       wanted.type.to_string(), given.type.to_string()));
   }
 }
 
 void require_values(const Field& field, const ArrowColumn& column, size_t rows) {
-  if (const std::optional<size_t> row = field.nullable ? std::nullopt : column.first_null(rows)) {
-    throw InvalidArgument(fmt::format("it is NOT NULL, but row {} of the batch is null", *row + 1));
+  const std::optional<ArrowColumn::Null> null = column.first_forbidden_null(field, rows);
+  if (!null) return;
+  if (null->field == &field) {
+    throw InvalidArgument(
+        fmt::format("it is NOT NULL, but row {} of the batch is null", null->row + 1));
   }
+  throw InvalidArgument(fmt::format("{} in it is NOT NULL, but is null in row {} of the batch",
+                                    quoted_for_message(null->field->name), null->row + 1));
 }
 
 }  // namespace
 
 struct ArrowBatch::Rows {
   void add(const Type& type, ArrowColumn column) {
-    if (type.has_text_offsets()) text_columns.push_back(columns.size());
-    fixed_bytes += type.has_text_offsets() ? sizeof(uint32_t) : type.width();
+    if (type.has_text_offsets() || type.is_nested()) uneven_columns.push_back(columns.size());
+    fixed_bytes += type.width();
     columns.push_back(std::move(column));
   }
 
@@ -49,8 +55,8 @@ struct ArrowBatch::Rows {
   Batch batch;
   size_t count = 0;
   std::vector<ArrowColumn> columns;
-  std::vector<size_t> text_columns;
-  size_t fixed_bytes = 0;  // Of a row, without its text.
+  std::vector<size_t> uneven_columns;  // Of text or nested values.
+  size_t fixed_bytes = 0;              // Of a row of the others.
 };
 
 ArrowBatch::ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArray* array) {
@@ -85,14 +91,14 @@ ArrowBatch::ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArra
 
 ArrowBatch::ArrowBatch(const Schema& table, Batch batch) {
   require_columns(table, batch.columns.size());
-  rows_ = trusted(table, std::move(batch)).rows_;
   for (size_t i = 0; i < table.fields.size(); ++i) {
     const Field& field = table.fields[i];
     naming_column(field, [&] {
-      check_column(field.type, rows_->batch.columns[i], rows_->count);
-      require_values(field, rows_->columns[i], rows_->count);
+      check_column(field.type, batch.columns[i], batch.num_rows);
+      require_values(field, {field.type, batch.columns[i]}, batch.num_rows);
     });
   }
+  rows_ = trusted(table, std::move(batch)).rows_;
 }
 
 ArrowBatch ArrowBatch::trusted(const Schema& table, Batch batch) {
@@ -111,22 +117,22 @@ size_t ArrowBatch::num_rows() const { return rows_->count; }
 
 size_t ArrowBatch::plain_bytes(size_t first, size_t count) const {
   size_t bytes = count * rows_->fixed_bytes;
-  for (const size_t column : rows_->text_columns)
-    bytes += rows_->columns[column].value_bytes(first, count);
+  for (const size_t column : rows_->uneven_columns)
+    bytes += rows_->columns[column].plain_bytes(first, count);
   return bytes;
 }
 
 size_t ArrowBatch::estimate_bytes(size_t first, size_t count) const {
   size_t bytes = count * rows_->fixed_bytes;
-  for (const size_t column : rows_->text_columns)
-    bytes += rows_->columns[column].estimate_value_bytes(first, count);
+  for (const size_t column : rows_->uneven_columns)
+    bytes += rows_->columns[column].estimate_bytes(first, count);
   return bytes;
 }
 
 void ArrowBatch::append_to(Column& out, size_t column, size_t first, size_t count) const {
   if (!try_append_to(out, column, first, count, kMaxColumnText)) {
-    throw InvalidArgument(
-        fmt::format("column {} has more than 2 GiB of text in one piece", column + 1));
+    throw InvalidArgument(fmt::format(
+        "column {} has more than 2 GiB of text or 2^27 items in one piece", column + 1));
   }
 }
 

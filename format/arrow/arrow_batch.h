@@ -27,17 +27,19 @@ class ArrowBatch {
 
   size_t num_rows() const;
 
-  // The bytes that rows [first, first + count) take in the plain layout.
+  // The bytes that rows [first, first + count) take in the plain layout. Whatever lies within a
+  // nested value counts as four bytes or more.
   size_t plain_bytes(size_t first, size_t count) const;
 
   // The same, but from a sample for the layouts in which every row would have to be read.
   size_t estimate_bytes(size_t first, size_t count) const;
 
-  // Appends those rows of one column to `out`, in the plain layout. Throws InvalidArgument if that
-  // makes more text than a Column can hold.
+  // Appends those rows of one column to `out`, in the plain layout, with no items in a null list or
+  // map. Throws InvalidArgument if that makes more text or items than a Column can hold.
   void append_to(Column& out, size_t column, size_t first, size_t count) const;
 
-  // The same, but returns false, leaving `out` of no use, if it would pass `max_text_bytes`.
+  // The same, but returns false, leaving `out` of no use, if a column within it would pass
+  // `max_text_bytes`, or have more items than a sixteenth of that.
   [[nodiscard]] bool try_append_to(Column& out, size_t column, size_t first, size_t count,
                                    size_t max_text_bytes) const;
 

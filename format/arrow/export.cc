@@ -63,15 +63,42 @@ std::string export_metadata(const Metadata& metadata) {
   return out;
 }
 
-void export_node(SchemaTexts texts, bool nullable, std::vector<ArrowHandle<ArrowSchema>> children,
+void export_node(SchemaTexts texts, int64_t flags, std::vector<ArrowHandle<ArrowSchema>> children,
                  ArrowSchema* out) {
   auto owner = std::make_unique<ExportedSchema>(std::move(texts), std::move(children));
   const SchemaTexts& kept = owner->contents;
   *out = {.format = kept.format.c_str(),
           .name = kept.name.c_str(),
           .metadata = kept.metadata.empty() ? nullptr : kept.metadata.data(),
-          .flags = nullable ? ARROW_FLAG_NULLABLE : 0};
+          .flags = flags};
   ExportedSchema::attach(std::move(owner), out);
+}
+
+std::vector<ArrowHandle<ArrowSchema>> export_fields(const std::vector<Field>& fields) {
+  std::vector<ArrowHandle<ArrowSchema>> exported(fields.size());
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const auto& [name, type, nullable, metadata] = fields[i];
+    const int64_t flags =
+        (nullable ? ARROW_FLAG_NULLABLE : 0) | (type.keys_sorted ? ARROW_FLAG_MAP_KEYS_SORTED : 0);
+    export_node({arrow_format(type), name, export_metadata(metadata)}, flags,
+                export_fields(type.children), exported[i].get());
+  }
+  return exported;
+}
+
+void export_column(const Type& type, Column source, ArrowArray* out);
+
+std::vector<ArrowHandle<ArrowArray>> export_columns(const std::vector<Field>& fields,
+                                                    std::vector<Column> columns) {
+  if (columns.size() != fields.size()) {
+    throw InvalidArgument(fmt::format("the batch has {} columns and its schema has {}",
+                                      columns.size(), fields.size()));
+  }
+  std::vector<ArrowHandle<ArrowArray>> exported(fields.size());
+  for (size_t i = 0; i < fields.size(); ++i) {
+    export_column(fields[i].type, std::move(columns[i]), exported[i].get());
+  }
+  return exported;
 }
 
 void export_column(const Type& type, Column source, ArrowArray* out) {
@@ -81,10 +108,14 @@ void export_column(const Type& type, Column source, ArrowArray* out) {
   size_t count = 0;
   if (type.id != TypeId::Null) {
     pointers[count++] = column.null_count == 0 ? nullptr : column.validity.data();
-    if (type.has_text_offsets()) {
+    if (type.has_text_offsets() || type.has_item_offsets()) {
       if (column.offsets.empty()) column.offsets.push(int32_t{0});
       pointers[count++] = column.offsets.data();
     }
+  }
+  if (type.is_nested()) {
+    owner->children = export_columns(type.children, std::move(column.children));
+  } else if (type.id != TypeId::Null) {
     column.values.reserve(0);  // Some consumers refuse a null pointer even to no bytes.
     pointers[count++] = column.values.data();
   }
@@ -98,28 +129,17 @@ void export_column(const Type& type, Column source, ArrowArray* out) {
 }  // namespace
 
 void export_schema(const Schema& schema, ArrowSchema* out) {
-  std::vector<ArrowHandle<ArrowSchema>> children(schema.fields.size());
-  for (size_t i = 0; i < children.size(); ++i) {
-    const Field& field = schema.fields[i];
+  for (const Field& field : schema.fields) {
     if (!is_valid(field.type)) {
       throw InvalidArgument("column " + quoted_for_message(field.name) + " has an invalid type");
     }
-    export_node({arrow_format(field.type), field.name, export_metadata(field.metadata)},
-                field.nullable, {}, children[i].get());
   }
-  export_node({"+s", "", export_metadata(schema.metadata)}, false, std::move(children), out);
+  export_node({"+s", "", export_metadata(schema.metadata)}, 0, export_fields(schema.fields), out);
 }
 
 void export_batch(const Schema& schema, Batch batch, ArrowArray* out) {
-  if (batch.columns.size() != schema.fields.size()) {
-    throw InvalidArgument(fmt::format("the batch has {} columns and its schema has {}",
-                                      batch.columns.size(), schema.fields.size()));
-  }
   auto owner = std::make_unique<ExportedArray>();
-  owner->children = std::vector<ArrowHandle<ArrowArray>>(batch.columns.size());
-  for (size_t i = 0; i < batch.columns.size(); ++i) {
-    export_column(schema.fields[i].type, std::move(batch.columns[i]), owner->children[i].get());
-  }
+  owner->children = export_columns(schema.fields, std::move(batch.columns));
   *out = {.length = static_cast<int64_t>(batch.num_rows),
           .n_buffers = 1,
           .buffers = owner->contents.pointers.data()};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "format/base/bits.h"
 #include "format/base/ordinal.h"
 #include "format/column/text_column.h"
 #include "format/column/validity.h"
@@ -23,6 +22,7 @@ constexpr size_t kLongestInlineView = 12;
 
 FlatArray::FlatArray(const Type& type, const Column& column)
     : layout_(type.id == TypeId::Null   ? Layout::Null
+              : type.is_nested()        ? Layout::Nested
               : type.id == TypeId::Bool ? Layout::Bits
               : type.has_text_offsets() ? Layout::Offsets32
                                         : Layout::Fixed),
@@ -39,12 +39,14 @@ FlatArray::FlatArray(const Type& type, std::string_view format, const ArrowArray
   if (format == "U" || format == "Z") layout_ = Layout::Offsets64;
   if (format.starts_with('v')) layout_ = Layout::Views;
   const auto buffer = [&](int64_t i) { return static_cast<const uint8_t*>(array.buffers[i]); };
-  if (array.n_buffers < (type.has_text_offsets() ? 3 : 2) ||
-      (buffer(1) == nullptr && (layout_ != Layout::Fixed || width_ != 0))) {
+  if (type.is_nested() ? array.n_buffers < 1
+                       : array.n_buffers < (type.has_text_offsets() ? 3 : 2) ||
+                             (buffer(1) == nullptr && (layout_ != Layout::Fixed || width_ != 0))) {
     throw InvalidArgument("its Arrow array lacks a buffer");
   }
   offset_ = static_cast<size_t>(array.offset);
   validity_ = array.null_count != 0 ? buffer(0) : nullptr;
+  if (type.is_nested()) return;
   slots_ = buffer(1);
   if (type.has_text_offsets()) text_ = buffer(2);
   if (layout_ == Layout::Views) {
@@ -53,8 +55,10 @@ FlatArray::FlatArray(const Type& type, std::string_view format, const ArrowArray
   }
 }
 
-bool FlatArray::is_null(size_t row) const {
-  return layout_ == Layout::Null || (validity_ != nullptr && !get_bit(validity_, offset_ + row));
+Buffer FlatArray::copy_validity(size_t first, size_t count) const {
+  Buffer bits(bitmap_bytes(count));
+  copy_bits(validity_, offset_ + first, bits.data(), 0, count);
+  return bits;
 }
 
 int64_t FlatArray::integer(size_t row) const {
@@ -108,7 +112,9 @@ bool FlatArray::append_rows(size_t first, size_t count, size_t max_text_bytes, C
   }
   append_validity(validity_, start, count, out);
   if (layout_ == Layout::Views) return append_views(first, count, max_text_bytes, out);
-  if (layout_ == Layout::Bits) {
+  if (layout_ == Layout::Nested) {
+    out.length += count;
+  } else if (layout_ == Layout::Bits) {
     out.values.resize(bitmap_bytes(out.length + count));
     copy_bits(slots_, start, out.values.data(), out.length, count);
     out.length += count;
@@ -199,6 +205,10 @@ bool FlatArray::append_picked(std::span<const size_t> rows, size_t max_text_byte
     if (rows[i] == kNull || is_null(rows[i])) put_bit(validity.data(), i, false);
   }
   append_validity(validity.data(), 0, rows.size(), out);
+  if (layout_ == Layout::Nested) {
+    out.length += rows.size();
+    return true;
+  }
   for (size_t i = 0; i < rows.size(); ++i) {
     const bool present = get_bit(validity.data(), i);
     if (layout_ == Layout::Bits) {

@@ -38,9 +38,7 @@ const ArrowSchema* encoded_values(const ArrowSchema& source) {
   return has_run_ends ? source.children[1] : source.dictionary;
 }
 
-}  // namespace
-
-Field import_field(const ArrowSchema& source) {
+Field import_within(std::string_view column, const ArrowSchema& source, int depth) {
   Field field{.name = std::string(text_of(source.name)),
               .nullable = (source.flags & ARROW_FLAG_NULLABLE) != 0,
               .metadata = import_metadata(source.metadata)};
@@ -54,11 +52,34 @@ Field import_field(const ArrowSchema& source) {
   const std::optional<Type> type = type_from_arrow_format(text_of(values->format));
   if (!type) {
     throw InvalidArgument(fmt::format("column {} has the Arrow type {}, which Zebra cannot store",
-                                      quoted_for_message(field.name),
+                                      quoted_for_message(column),
                                       describe_arrow_format(text_of(values->format))));
   }
   field.type = *type;
+  if (!type->is_nested()) return field;
+  // A map is two fields deep. `check_schema` counts exactly.
+  if (depth > 2 * kMaxNesting) {
+    throw InvalidArgument(fmt::format("column {} is {}", quoted_for_message(column), too_deep()));
+  }
+  std::vector<Field>& children = field.type.children;
+  for (int64_t i = 0; i < values->n_children; ++i) {
+    children.push_back(import_within(column, *values->children[i], depth + 1));
+  }
+  if (type->id != TypeId::Map) return field;
+  if (children.size() != 1 || children[0].type.children.size() != 2) {
+    throw InvalidArgument(
+        fmt::format("column {} has a map whose entries are not pairs", quoted_for_message(column)));
+  }
+  field.type.keys_sorted = (values->flags & ARROW_FLAG_MAP_KEYS_SORTED) != 0;
+  // Arrow requires this, but not every producer says so.
+  children[0].nullable = children[0].type.children[0].nullable = false;
   return field;
+}
+
+}  // namespace
+
+Field import_field(const ArrowSchema& source) {
+  return import_within(text_of(source.name), source, 0);
 }
 
 Schema import_schema(const ArrowSchema& source) {

@@ -54,16 +54,16 @@ constexpr auto kFormats = std::to_array<Format>({
     {"tDm", TypeId::Duration, TimeUnit::Milli},
     {"tDu", TypeId::Duration, TimeUnit::Micro},
     {"tDn", TypeId::Duration, TimeUnit::Nano},
+    {"+s", TypeId::Record},
+    {"+l", TypeId::List},
+    {"+L", TypeId::List},
+    {"+vl", TypeId::List},
+    {"+vL", TypeId::List},
+    {"+m", TypeId::Map},
 });
 
 // By the start of the format.
 constexpr auto kRefusedNames = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"+s", "struct"},
-    {"+l", "list"},
-    {"+L", "large list"},
-    {"+v", "list view"},
-    {"+w", "fixed-size list"},
-    {"+m", "map"},
     {"+u", "union"},
     {"ti", "interval"},
 });
@@ -97,6 +97,7 @@ std::optional<Type> sized_type(std::string_view format) {
 
 std::string arrow_format(const Type& type) {
   if (type.id == TypeId::FixedBytes) return fmt::format("w:{}", type.size);
+  if (type.id == TypeId::FixedList) return fmt::format("+w:{}", type.size);
   if (type.id == TypeId::Decimal) {
     const std::string bits = type.size == 16 ? "" : fmt::format(",{}", type.size * 8);
     return fmt::format("d:{},{}{}", type.precision, type.scale, bits);
@@ -111,6 +112,9 @@ std::optional<Type> type_from_arrow_format(std::string_view format) {
     if (id == TypeId::Timestamp ? format.starts_with(text) : format == text) {
       return Type{.id = id, .unit = unit, .zone = std::string(format.substr(text.size()))};
     }
+  }
+  if (int size = 0; take_integer(format, "+w:", size)) {
+    return Type{.id = TypeId::FixedList, .size = size};
   }
   const std::optional<Type> type = sized_type(format);
   return type && is_valid(*type) ? type : std::nullopt;

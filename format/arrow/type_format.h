@@ -13,7 +13,7 @@ namespace zebra {
 // That of the plain layout. Requires a valid type.
 std::string arrow_format(const Type& type);
 
-// The logical type of any scalar layout, or nothing if Zebra has no such type.
+// The logical type of any layout, without its children, or nothing if Zebra has no such type.
 std::optional<Type> type_from_arrow_format(std::string_view format);
 
 // Names a format that has no type in Zebra, for a message.

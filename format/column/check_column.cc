@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "format/base/bits.h"
+#include "format/column/rows.h"
 #include "format/column/text_column.h"
 #include "format/predicate/search_kernels.h"
 #include "zebra/error.h"
@@ -13,6 +14,28 @@ namespace {
 
 void expect(bool sound, const char* what) {
   if (!sound) throw InvalidArgument(what);
+}
+
+// Of text or of items, of which there are `size`.
+void check_offsets(const Column& column, size_t size, const char* what) {
+  expect(column.offsets.size() >= (column.length + 1) * sizeof(uint32_t),
+         "its buffer of offsets is too short");
+  size = std::min(size, kMaxColumnText);
+  expect(text_offsets(column)[0] == 0 && length_extremes(column).max <= size &&
+             lane_kernels().extremes(text_offsets(column), column.length + 1).max <= size,
+         what);
+}
+
+void check_children(const Type& type, const Column& column) {
+  if (type.has_item_offsets() && column.length != 0) {
+    check_offsets(column, column.children[0].length,
+                  "its offsets do not ascend from 0 within its items");
+  }
+  const size_t rows = first_child_row(type, column, column.length);
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    expect(column.children[i].length == rows, "a child's length is not what its rows call for");
+    check_column(type.children[i].type, column.children[i], rows);
+  }
 }
 
 }  // namespace
@@ -29,8 +52,17 @@ void check_utf8(const Column& column) {
   }
 }
 
+void check_utf8(const Type& type, const Column& column) {
+  if (type.id == TypeId::String && column.length != 0) check_utf8(column);
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    check_utf8(type.children[i].type, column.children[i]);
+  }
+}
+
 void check_column(const Type& type, const Column& column, size_t rows) {
   expect(column.length == rows, "its length is not that of the batch");
+  expect(column.children.size() == type.children.size(), "its children are not those of its type");
+  if (type.is_nested()) check_children(type, column);
   if (rows == 0) return;
   if (type.id == TypeId::Null) return expect(column.null_count == rows, "not all of it is null");
   if (column.null_count != 0) {
@@ -42,12 +74,7 @@ void check_column(const Type& type, const Column& column, size_t rows) {
     const size_t size = type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width();
     return expect(column.values.size() >= size, "its buffer of values is too short");
   }
-  expect(column.offsets.size() >= (rows + 1) * sizeof(uint32_t),
-         "its buffer of offsets is too short");
-  const size_t size = std::min(column.values.size(), kMaxColumnText);
-  expect(text_offsets(column)[0] == 0 && length_extremes(column).max <= size &&
-             lane_kernels().extremes(text_offsets(column), rows + 1).max <= size,
-         "its offsets do not ascend from 0 within its text");
+  check_offsets(column, column.values.size(), "its offsets do not ascend from 0 within its text");
   if (type.id == TypeId::String) check_utf8(column);
 }
 

@@ -15,8 +15,12 @@ Column empty_column(const Type& type) {
 void clear_column(const Type& type, Column& column) {
   column.length = 0;
   column.null_count = 0;
-  if (type.id != TypeId::Null) column.values.resize(0);
-  if (!type.has_text_offsets()) return;
+  if (type.id != TypeId::Null && !type.is_nested()) column.values.resize(0);
+  column.children.resize(type.children.size());
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    clear_column(type.children[i].type, column.children[i]);
+  }
+  if (!type.has_text_offsets() && !type.has_item_offsets()) return;
   column.offsets.resize(0);
   column.offsets.push(uint32_t{0});
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "zebra/schema.h"
 
 namespace zebra {
@@ -8,6 +10,13 @@ namespace zebra {
 constexpr int max_decimal_precision(int size) {
   return size == 4 ? 9 : size == 8 ? 18 : size == 16 ? 38 : 0;
 }
+
+// The most items that fixed-size lists, one within another, may put in a value. A null takes as
+// much memory as they do.
+constexpr int kMaxFixedItems = 1 << 24;
+
+// "nested more than 64 levels deep", for messages.
+std::string too_deep();
 
 // Whether `type` is one that the schema language can say.
 bool is_valid(const Type& type);

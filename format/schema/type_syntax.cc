@@ -4,151 +4,145 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <unordered_set>
 
 #include "format/language/spelling.h"
 #include "format/schema/check.h"
+#include "format/schema/nested.h"
+#include "format/schema/scalar_syntax.h"
 
 namespace zebra {
 namespace {
-
-struct TypeName {
-  std::string_view name;
-  TypeId id;
-  int size = 0;
-};
-
-// A type is printed under the first name that fits it.
-constexpr auto kTypeNames = std::to_array<TypeName>({
-    {"null", TypeId::Null},
-    {"bool", TypeId::Bool},
-    {"boolean", TypeId::Bool},
-    {"int8", TypeId::Int8},
-    {"int16", TypeId::Int16},
-    {"int", TypeId::Int32},
-    {"int32", TypeId::Int32},
-    {"long", TypeId::Int64},
-    {"int64", TypeId::Int64},
-    {"uint8", TypeId::UInt8},
-    {"uint16", TypeId::UInt16},
-    {"uint32", TypeId::UInt32},
-    {"uint64", TypeId::UInt64},
-    {"float16", TypeId::Float16},
-    {"float", TypeId::Float},
-    {"float32", TypeId::Float},
-    {"double", TypeId::Double},
-    {"float64", TypeId::Double},
-    {"decimal", TypeId::Decimal, 16},
-    {"decimal32", TypeId::Decimal, 4},
-    {"decimal64", TypeId::Decimal, 8},
-    {"date", TypeId::Date},
-    {"time", TypeId::Time},
-    {"timestamp", TypeId::Timestamp},
-    {"duration", TypeId::Duration},
-    {"string", TypeId::String},
-    {"bytes", TypeId::Bytes},
-});
-
-constexpr auto kNestedNames =
-    std::to_array<std::string_view>({"record", "map", "collection", "list"});
 
 // Those of the original language. The newer type names were legal column names in it, and remain
 // so.
 constexpr auto kReserved =
     std::to_array<std::string_view>({"int", "long", "float", "double", "bool", "boolean", "string",
-                                     "bytes", "record", "map", "collection", "source_table"});
+                                     "bytes", "record", "map", "collection"});
 
-// By TimeUnit.
-constexpr auto kUnitNames = std::to_array<std::string_view>({"day", "s", "ms", "us", "ns"});
-
-const TypeName& parse_type_name(Lexer& lexer) {
-  const Token word = lexer.peek();
-  if (word.kind != TokenKind::Word) lexer.fail_expected("a type");
-  lexer.next();
-  std::vector<std::string_view> names;
-  for (const TypeName& type : kTypeNames) {
-    if (word.is(type.name)) return type;
-    names.push_back(type.name);
-  }
-  for (const std::string_view nested : kNestedNames) {
-    if (word.is(nested))
-      lexer.fail(word, fmt::format("the nested type {} is not supported", nested));
-  }
-  lexer.fail(word, "unknown type " + quoted_for_message(word.text) + suggestion(word.text, names));
+// Whether `word` needs quotes to be a name.
+bool is_reserved(std::string_view word, int depth) {
+  const auto is = [&](std::string_view reserved) { return equal_ignoring_case(word, reserved); };
+  return std::ranges::any_of(kReserved, is) || (depth == 0 && is("source_table"));
 }
 
-TimeUnit parse_unit(Lexer& lexer) {
-  for (size_t unit = 1; unit < kUnitNames.size(); ++unit) {
-    if (lexer.accept(kUnitNames[unit])) return static_cast<TimeUnit>(unit);
-  }
-  lexer.fail_expected("a unit (s, ms, us or ns)");
+Type parse_type(Lexer& lexer, const Token& word, int depth);
+
+Token take_type_name(Lexer& lexer) {
+  if (lexer.peek().kind != TokenKind::Word) lexer.fail_expected("a type");
+  return lexer.next();
 }
 
-// Quoted or bare: UTC, America/New_York and +05:30 need no quotes.
-std::string parse_zone(Lexer& lexer) {
-  if (lexer.at_end() || lexer.peek().is(")")) lexer.fail_expected("a time zone");
-  Token zone = lexer.next();
-  while (lexer.peek().begin == zone.end && !lexer.at_end() && !lexer.peek().is(")") &&
-         !lexer.peek().is(",")) {
-    zone.end = lexer.peek().end;
-    zone.text += lexer.next().text;
-  }
-  return zone.text;
+bool parse_nullable(Lexer& lexer) {
+  if (!lexer.accept("NOT")) return true;
+  lexer.expect("NULL");
+  return false;
 }
 
-// What stands between the parentheses after a type's name.
-void parse_arguments(Lexer& lexer, Type& type) {
-  if (type.id == TypeId::Decimal) {
-    type.precision = lexer.expect_integer("a precision", 1, max_decimal_precision(type.size));
-    if (lexer.accept(",")) type.scale = lexer.expect_integer("a scale", 0, type.precision);
-  } else if (type.id == TypeId::Bytes) {
-    type.id = TypeId::FixedBytes;
-    type.size = lexer.expect_integer("a size", 0, std::numeric_limits<int>::max());
-  } else if (type.id == TypeId::Date) {
-    lexer.expect("ms");
-    type.unit = TimeUnit::Milli;
-  } else {
-    type.unit = parse_unit(lexer);
-    if (type.id == TypeId::Timestamp && lexer.accept(",")) type.zone = parse_zone(lexer);
+// [name:]type [NOT NULL][, size]
+Type parse_list(Lexer& lexer, bool of_records, int depth) {
+  Type list = list_of({});
+  Field& item = list.children[0];
+  Token word = lexer.expect_name("a type");
+  if (word.kind == TokenKind::QuotedName || lexer.peek().is(":")) {
+    lexer.expect(":");
+    item.name = std::exchange(word, take_type_name(lexer)).text;
   }
+  if (of_records && !word.is("record")) {
+    lexer.fail(word, "a collection holds one record(...); for other items, write list(...)");
+  }
+  item.type = parse_type(lexer, word, depth);
+  item.nullable = parse_nullable(lexer);
+  if (!of_records && lexer.accept(",")) {
+    list.id = TypeId::FixedList;
+    list.size = lexer.expect_integer("a size", 0, kMaxFixedItems);
+  }
+  return list;
 }
 
-bool counts_time(TypeId id) {
-  return id == TypeId::Time || id == TypeId::Timestamp || id == TypeId::Duration;
+// [key, ]value [NOT NULL]
+Type parse_map(Lexer& lexer, int depth) {
+  const Token first = take_type_name(lexer);
+  Type key{.id = TypeId::String};
+  Type value = parse_type(lexer, first, depth);
+  if (lexer.accept(",")) {
+    if (value.is_nested() || value.id == TypeId::Null) {
+      lexer.fail(first, "the keys of a map must be scalars other than null");
+    }
+    key = std::exchange(value, parse_type(lexer, take_type_name(lexer), depth));
+  }
+  Type map = map_of(std::move(key), std::move(value));
+  map.children[0].type.children[1].nullable = parse_nullable(lexer);
+  return map;
+}
+
+// The rest of a type whose name, `word`, was just taken.
+Type parse_type(Lexer& lexer, const Token& word, int depth) {
+  if (!word.is("record") && !word.is("collection") && !word.is("list") && !word.is("map")) {
+    return parse_scalar_type(lexer, word);
+  }
+  if (++depth > kMaxNesting) lexer.fail(word, "this is " + too_deep());
+  if (word.is("map") && !lexer.peek().is("(")) return map_of({TypeId::String}, {TypeId::Bytes});
+  lexer.expect("(");
+  Type type = word.is("record") ? Type{.id = TypeId::Record, .children = parse_fields(lexer, depth)}
+              : word.is("map")  ? parse_map(lexer, depth)
+                                : parse_list(lexer, word.is("collection"), depth);
+  lexer.expect(")");
+  return type;
+}
+
+std::string name_to_string(const std::string& name, int depth) {
+  return is_word(name) && !is_reserved(name, depth) ? name : enquote(name, '"');
+}
+
+std::string type_and_nullability(const Field& field) {
+  return field.type.to_string() + (field.nullable ? "" : " NOT NULL");
 }
 
 }  // namespace
 
-Type parse_type(Lexer& lexer) {
-  const TypeName& name = parse_type_name(lexer);
-  Type type{.id = name.id, .size = name.size};
-  if (counts_time(type.id)) type.unit = TimeUnit::Micro;
-  const bool may_have_arguments =
-      counts_time(type.id) || type.id == TypeId::Date || type.id == TypeId::Bytes;
-  if (type.id == TypeId::Decimal || (may_have_arguments && lexer.peek().is("("))) {
-    if (!lexer.accept("(")) lexer.fail_expected("a precision and a scale, as in decimal(10,2)");
-    parse_arguments(lexer, type);
-    lexer.expect(")");
-  }
-  return type;
+std::vector<Field> parse_fields(Lexer& lexer, int depth) {
+  const std::string_view noun = depth == 0 ? "column" : "field";
+  std::vector<Field> fields;
+  std::unordered_set<std::string> names;
+  do {
+    const Token name = lexer.expect_name(depth == 0 ? "a column name" : "a field name");
+    if (name.kind == TokenKind::Word && is_reserved(name.text, depth)) {
+      lexer.fail(name, fmt::format("{} is reserved; to name a {} so, put it in double quotes",
+                                   quoted_for_message(name.text), noun));
+    }
+    if (!names.insert(name.text).second) {
+      lexer.fail(name, fmt::format("{} {} appears twice", noun, quoted_for_message(name.text)));
+    }
+    Field& field = fields.emplace_back(Field{.name = name.text});
+    if (lexer.accept(":")) field.type = parse_type(lexer, take_type_name(lexer), depth);
+    field.nullable = parse_nullable(lexer);
+  } while (lexer.accept(",") || lexer.accept(";"));
+  return fields;
 }
 
-bool is_reserved(std::string_view word) {
-  return std::ranges::any_of(
-      kReserved, [&](std::string_view reserved) { return equal_ignoring_case(word, reserved); });
+std::string fields_to_string(const std::vector<Field>& fields, int depth) {
+  std::string text;
+  for (const Field& field : fields) {
+    if (!text.empty()) text += ", ";
+    text += name_to_string(field.name, depth) + ':' + type_and_nullability(field);
+  }
+  return text;
 }
 
 std::string Type::to_string() const {
-  if (id == TypeId::FixedBytes) return fmt::format("bytes({})", size);
-  const auto* found = std::ranges::find_if(kTypeNames, [&](const TypeName& type) {
-    return type.id == id && (id != TypeId::Decimal || type.size == size);
-  });
-  const std::string_view name = found == kTypeNames.end() ? "unknown" : found->name;
-  if (id == TypeId::Decimal) return fmt::format("{}({},{})", name, precision, scale);
-  if (unit == TimeUnit::Day) return std::string(name);
-  const std::string_view unit_name = kUnitNames.at(static_cast<size_t>(unit));
-  if (zone.empty()) return fmt::format("{}({})", name, unit_name);
-  return fmt::format("{}({},{})", name, unit_name, is_word(zone) ? zone : enquote(zone, '"'));
+  if (id == TypeId::Record) return fmt::format("record({})", fields_to_string(children, 1));
+  if (!is_nested() || children.empty()) return scalar_type_to_string(*this);
+  const Field& item = children[0];
+  if (id == TypeId::Map && item.type.children.size() == 2) {
+    const Type& key = map_key(*this).type;
+    return fmt::format("map({}{})", key.id == TypeId::String ? "" : key.to_string() + ", ",
+                       type_and_nullability(map_value(*this)));
+  }
+  const std::string items =
+      item.name == "item" ? type_and_nullability(item) : fields_to_string(children, 1);
+  if (id == TypeId::FixedList) return fmt::format("list({}, {})", items, size);
+  return fmt::format("{}({})", item.type.id == TypeId::Record ? "collection" : "list", items);
 }
 
 }  // namespace zebra

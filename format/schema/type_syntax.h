@@ -1,16 +1,17 @@
 #pragma once
 
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "format/language/lexer.h"
 #include "zebra/schema.h"
 
 namespace zebra {
 
-// Reads one type of the schema language.
-Type parse_type(Lexer& lexer);
+// Reads the columns of a schema, or the fields of a record. They lie within `depth` nested types.
+std::vector<Field> parse_fields(Lexer& lexer, int depth);
 
-// Whether `word` needs quotes to be a column's name in a schema.
-bool is_reserved(std::string_view word);
+// The text that `parse_fields` reads.
+std::string fields_to_string(const std::vector<Field>& fields, int depth);
 
 }  // namespace zebra
