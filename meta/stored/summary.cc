@@ -58,6 +58,7 @@ SortInfo read_sort(const stored::Sort& sort, const Schema& schema) {
   };
   SortInfo result{.comparator = sort.comparator()->str()};
   for (const stored::SortColumn* column : *sort.columns()) {
+    require(!field(column->column()).type.is_nested(), "a sort column is not a scalar");
     result.columns.push_back({field(column->column()).name, column->descending()});
   }
   require(!result.columns.empty(), "the table is sorted by no column");

@@ -62,6 +62,31 @@ TEST(Schema, ReadsTheOriginalLanguage) {
       "id:long, raw:bytes, a.b#c::d:bool");
 }
 
+TEST(Schema, PrintsNestedTypesAsItReadsThem) {
+  for (const std::string text :
+       {"record(x:float NOT NULL, source_table:int, \"a b\":record(y:bytes))", "list(int)",
+        "list(element:list(null) NOT NULL)", "list(float, 3)", "list(record(x:int) NOT NULL, 0)",
+        "collection(record(t:long))", "collection(r:record(t:long))", "map(string)",
+        "map(decimal(5,2), map(list(date)) NOT NULL)"}) {
+    EXPECT_EQ(Schema::parse("a:" + text).fields[0].type.to_string(), text);
+  }
+  EXPECT_EQ(Schema::parse("a:MAP, b:map(string, int); c:list(Record(x; y))").to_string(),
+            "a:map(bytes), b:map(int), c:collection(record(x:bytes, y:bytes))");
+}
+
+TEST(Schema, BoundsNesting) {
+  for (const std::string_view opening : {"list(", "map(", "record(x:"}) {
+    const auto nested = [&](size_t levels) {
+      std::string text = "a:";
+      for (size_t i = 0; i < levels; ++i) text += opening;
+      return text + "int" + std::string(levels, ')');
+    };
+    EXPECT_EQ(Schema::parse(nested(kMaxNesting)).to_string(), nested(kMaxNesting));
+    EXPECT_THAT(parse_error(nested(kMaxNesting + 1)), HasSubstr("more than 64 levels"));
+    EXPECT_THAT(parse_error(nested(100'000)), HasSubstr("more than 64 levels"));
+  }
+}
+
 TEST(Schema, ReadsPastedText) {
   EXPECT_EQ(Schema::parse("\uFEFFa:int,\u00A0größe\u00A0:time").to_string(),
             "a:int, größe:time(us)");
@@ -108,7 +133,15 @@ TEST(Schema, RefusesWhatIsWrong) {
       {"a:decimal(39,0)", "from 1 to 38"},
       {"a:decimal(5,6)", "from 0 to 5"},
       {"a:timestamp(day)", "a unit"},
-      {"a:record(x:int)", "nested type record"},
+      {"a:record()", "expected a field name"},
+      {"a:record(x, x)", "field 'x' appears twice"},
+      {"a:record(map:int)", "reserved"},
+      {"a:record(x:int", "expected ')'"},
+      {"a:collection(int)", "holds one record"},
+      {"a:list", "expected '('"},
+      {"a:lists(int)", "did you mean 'list'"},
+      {"a:list(list(int, 5000), 5000)", "more than 16777216 items"},
+      {"a:map(list(int), int)", "keys of a map must be scalars"},
       {"\"a:int", "never closed"},
       {"a /* b", "never closed"},
       {"\u201Ca\u201D:int", "curly quote"}};
