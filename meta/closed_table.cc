@@ -111,6 +111,10 @@ size_t ClosedTable::num_parts() const { return impl_->all_dropped ? 0 : impl_->s
 
 std::string ClosedTable::part_name(size_t part) const { return impl_->contents().parts[part].name; }
 
+uint64_t ClosedTable::part_rows(size_t part) const {
+  return impl_->contents().parts[part].num_rows;
+}
+
 PartSource ClosedTable::part(size_t part) const {
   const Record& record = impl_->contents().parts[part];
   PartSource source = impl_->folder.part_source(record);

@@ -34,6 +34,7 @@ class ClosedTable {
   // Parts are numbered in row order.
   size_t num_parts() const;
   std::string part_name(size_t part) const;
+  uint64_t part_rows(size_t part) const;
   // Opening a file whose group has been dropped since throws InvalidState.
   PartSource part(size_t part) const;
 

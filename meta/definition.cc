@@ -1,5 +1,8 @@
 #include "meta/definition.h"
 
+#include <array>
+
+#include "format/base/bytes.h"
 #include "format/schema/check.h"
 #include "meta/expected_inserters.h"
 #include "meta/sort_spec.h"
@@ -29,11 +32,31 @@ std::string_view first_difference(const TableDefinition& a, const TableDefinitio
   return a.sort != b.sort ? "sort order" : "set of expected inserters";
 }
 
-std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition) {
-  std::vector<std::vector<size_t>> groups;
-  groups.reserve(definition.groups.size());
-  for (const GroupDefinition& group : definition.groups) groups.push_back(group.columns);
-  return std::make_shared<PartLayout>(definition.schema, std::move(groups));
+Placement placement_of(const TableDefinition& definition) {
+  const std::vector<Field>& fields = definition.schema.fields;
+  Placement placement(fields.size());
+  for (uint32_t group = 0; group < definition.groups.size(); ++group) {
+    const auto place = [&](std::span<const uint32_t> path, const std::string* key) {
+      require(placement.place(fields, path, key, group) == Placement::Outcome::Placed,
+              "a group has a column that is not its own");
+    };
+    for (const size_t column : definition.groups[group].columns) {
+      place(std::array{static_cast<uint32_t>(column)}, nullptr);
+    }
+    for (const Piece& piece : definition.groups[group].pieces) {
+      if (piece.keys.empty()) place(piece.path, nullptr);
+      for (const std::string& key : piece.keys) place(piece.path, &key);
+    }
+  }
+  require(!fields.empty() && placement.unplaced().empty(), "the groups do not cover the columns");
+  return placement;
+}
+
+std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition,
+                                            std::vector<bool> dropped) {
+  dropped.resize(definition.groups.size());
+  return std::make_shared<PartLayout>(definition.schema, placement_of(definition),
+                                      std::move(dropped));
 }
 
 }  // namespace zebra

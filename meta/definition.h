@@ -16,10 +16,11 @@ namespace zebra {
 
 struct GroupDefinition {
   std::string name;
-  std::vector<size_t> columns;  // Positions in the schema, in the order of the group's files.
+  std::vector<size_t> columns;  // Those that it holds whole, or all but some keys of.
   Codec codec = Codec::Auto;
   int versions = 3;
   std::optional<Access> access;
+  std::vector<Piece> pieces;  // Fields of records, and keys of maps.
 
   bool operator==(const GroupDefinition&) const = default;
 };
@@ -42,6 +43,11 @@ TableDefinition define_table(const Schema& schema, const std::string& storage_hi
 // What `a` and `b` first disagree on, such as "schema". Requires that they differ.
 std::string_view first_difference(const TableDefinition& a, const TableDefinition& b);
 
-std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition);
+// Throws Malformed unless each field has exactly one group.
+Placement placement_of(const TableDefinition& definition);
+
+// `dropped` has a flag for each group, or is empty.
+std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition,
+                                            std::vector<bool> dropped = {});
 
 }  // namespace zebra

@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "format/language/lexer.h"
-#include "format/schema/column_names.h"
+#include "format/schema/field_path.h"
 #include "meta/secure_clause.h"
 #include "zebra/text.h"
 
@@ -20,10 +20,25 @@ bool is_bare_group_name(const Token& name) {
          std::ranges::none_of(keywords, [&](const char* keyword) { return name.is(keyword); });
 }
 
+bool is_empty(const GroupDefinition& group) {
+  return group.columns.empty() && group.pieces.empty();
+}
+
+void add(Piece piece, GroupDefinition& group) {
+  if (piece.path.size() == 1 && piece.keys.empty()) {
+    group.columns.push_back(piece.path[0]);
+  } else {
+    group.pieces.push_back(std::move(piece));
+  }
+}
+
 class HintParser {
  public:
   HintParser(std::string_view hint, const Schema& schema)
-      : lexer_("storage hint", hint), columns_(schema), placed_(schema.fields.size()) {}
+      : lexer_("storage hint", hint),
+        schema_(schema),
+        paths_(schema),
+        placement_(schema.fields.size()) {}
 
   std::vector<GroupDefinition> parse() && {
     do {
@@ -41,7 +56,7 @@ class HintParser {
     GroupDefinition group;
     if (lexer_.accept("[") && !lexer_.accept("]")) {
       do {
-        group.columns.push_back(parse_column());
+        parse_member(group);
       } while (lexer_.accept(","));
       lexer_.expect("]");
     }
@@ -49,7 +64,7 @@ class HintParser {
     parse_clauses(group);
     if (lexer_.peek().begin == start.begin) lexer_.fail_expected("a list such as [a, b], or AS");
 
-    if (!group.columns.empty()) {
+    if (!is_empty(group)) {
       groups_.push_back(std::move(group));
     } else if (default_group_) {
       lexer_.fail(start, "only one entry may be for the columns that are not listed");
@@ -58,13 +73,26 @@ class HintParser {
     }
   }
 
-  size_t parse_column() {
+  void parse_member(GroupDefinition& group) {
     const Token name = lexer_.expect_name("a column name");
-    const size_t column = columns_.resolve(lexer_, name);
-    if (lexer_.peek().is("#")) lexer_.fail(name, quoted_for_message(name.text) + " is not a map");
-    if (placed_[column]) lexer_.fail(name, quoted_for_message(name.text) + " is placed twice");
-    placed_[column] = true;
-    return column;
+    const FieldPath path = paths_.parse(lexer_, name);
+    Piece piece = {path.positions};
+    for (const Token& key : parse_map_keys(lexer_, path)) {
+      place(path, key, &key.text);
+      piece.keys.push_back(key.text);
+    }
+    if (piece.keys.empty()) place(path, path.token, nullptr);
+    std::ranges::sort(piece.keys);
+    add(std::move(piece), group);
+  }
+
+  void place(const FieldPath& path, const Token& at, const std::string* key) {
+    const Placement::Outcome outcome = placement_.place(schema_.fields, path.positions, key,
+                                                        static_cast<uint32_t>(groups_.size()));
+    if (outcome == Placement::Outcome::Placed) return;
+    lexer_.fail(at, outcome == Placement::Outcome::Twice
+                        ? quoted_for_message(at.text) + " is placed twice"
+                        : "a record cannot be placed both whole and by its fields");
   }
 
   std::string parse_group_name() {
@@ -114,10 +142,8 @@ class HintParser {
 
   void add_default_group() {
     GroupDefinition group = default_group_.value_or(GroupDefinition());
-    for (size_t column = 0; column < placed_.size(); ++column) {
-      if (!placed_[column]) group.columns.push_back(column);
-    }
-    if (!group.columns.empty()) groups_.push_back(std::move(group));
+    for (Piece& piece : placement_.unplaced()) add(std::move(piece), group);
+    if (!is_empty(group)) groups_.push_back(std::move(group));
   }
 
   void name_unnamed_groups() {
@@ -133,8 +159,9 @@ class HintParser {
   }
 
   Lexer lexer_;
-  ColumnNames columns_;
-  std::vector<bool> placed_;
+  const Schema& schema_;
+  PathParser paths_;
+  Placement placement_;
   std::unordered_set<std::string> names_;
   std::vector<GroupDefinition> groups_;
   std::optional<GroupDefinition> default_group_;

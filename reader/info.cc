@@ -34,12 +34,13 @@ TableInfo describe_table(const OpenTable& table) {
     }
     info.bytes += part_info.bytes;
     const OpenPart part(table.layout, source);
-    for (size_t column = 0; column < info.columns.size(); ++column) {
+    for (size_t column = 0; column < table.layout->num_columns(); ++column) {
+      const StoredColumn& stored = table.layout->column(column);
+      if (table.layout->is_dropped(stored.group)) continue;
       uint64_t first_row = 0;
       for (size_t stripe = 0; first_row < source.num_rows; ++stripe) {
-        const OpenChunk chunk(part, stripe, first_row, column);
-        add_chunk(chunk, info.columns[column]);
-        first_row += chunk.entry().length;
+        add_chunk(OpenChunk(part, stripe, first_row, column), info.columns[stored.top]);
+        first_row += part.file_of(column).stripe_rows()[stripe];
       }
     }
   }

@@ -8,7 +8,7 @@ namespace zebra {
 OpenTable::OpenTable(const std::string& path, Options reader_options)
     : options(std::move(reader_options)),
       manifest(path, options),
-      layout(layout_of(manifest.definition())) {}
+      layout(layout_of(manifest.definition(), manifest.dropped_groups())) {}
 
 BasicTable::Reader::Reader(const std::string& path, const Options& options) {
   const auto table = std::make_shared<const OpenTable>(path, options);

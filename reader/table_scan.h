@@ -7,6 +7,7 @@
 
 #include "format/predicate/condition.h"
 #include "format/scan/row_range.h"
+#include "format/scan/scan_counters.h"
 #include "format/schema/selector.h"
 #include "reader/merge/merge.h"
 #include "reader/open_table.h"
@@ -21,10 +22,11 @@ struct TableScan {
   bool reversed = false;
 
   uint64_t first_row_id = 0;
-  std::optional<int32_t> source_table;  // Unset outside a union.
+  std::optional<int32_t> source_table;     // Unset outside a union.
+  std::shared_ptr<ScanCounters> counters;  // May be null.
 };
 
-// Opens no file before the first call, and holds none after the last.
+// Opens no file before the first call, and holds none once it has given nothing.
 BatchSource scan_table(std::shared_ptr<const OpenTable> table, TableScan scan,
                        const Options& options);
 

@@ -49,8 +49,7 @@ void check_statistics(const OpenChunk& chunk, size_t page, const Column& values,
 
 void check_rows(const OpenStripe& stripe, size_t column, size_t first, size_t rows) {
   const OpenChunk& chunk = stripe.chunk(column);
-  Slice slice(stripe, first, rows);
-  Column values = slice.column(column).decode(Selection::all(rows));
+  Column values = Slice(stripe).read(column, first, Selection::all(rows));
   const size_t page_rows = chunk.head().page_rows;
   for (size_t row = 0; row < rows; row += page_rows) {
     chunk.reading(first + row, std::min(page_rows, rows - row),

@@ -17,10 +17,10 @@ std::unique_ptr<PartWriter> AttemptFiles::start_part(const Options& options) con
     if (group.access) storage.check_access(*group.access);
     const size_t number = outputs.size();
     outputs.push_back(
-        {group.columns, group.codec, file_id(number, attempt_),
+        {group.codec, file_id(number, attempt_),
          storage.create(table_.folder.path(data_file(number, attempt_)), {group.access})});
   }
-  return std::make_unique<PartWriter>(table_.definition.schema, std::move(outputs), options);
+  return std::make_unique<PartWriter>(layout_of(table_.definition), std::move(outputs), options);
 }
 
 void AttemptFiles::remove_unless_kept() {

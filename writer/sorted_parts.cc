@@ -1,7 +1,5 @@
 #include "writer/sorted_parts.h"
 
-#include <numeric>
-
 #include "writer/attempt_files.h"
 #include "writer/sort/runs.h"
 
@@ -20,8 +18,9 @@ SortedParts::SortedParts(const Table& table, Options options)
 
 Batch SortedParts::read_key(const Record& part, uint64_t row) const {
   ScanPlan plan{layout_};
-  for (const RowOrder::Term& term : order_.terms()) plan.columns.push_back(term.column);
-  const PartRange range{table_.folder.part_source(part), row, row + 1};
+  for (const RowOrder::Term& term : order_.terms())
+    plan.columns.push_back(Selector::whole(term.field));
+  const PartRows range{table_.folder.part_source(part), {{row, row + 1}}};
   const std::optional<Batch> key = PartScan(std::move(plan), range, {.threads = 1}).next();
   require(key.has_value(), "a part has fewer rows than its record says");
   // A copy, since the batch's buffers may have room for a whole page.
@@ -31,16 +30,14 @@ Batch SortedParts::read_key(const Record& part, uint64_t row) const {
 Record SortedParts::merge(const std::vector<Record>& sources) const {
   const Schema& schema = table_.definition.schema;
   const SortBudget budget(schema, options_.memory_budget);
-  ScanPlan plan{layout_, std::vector<size_t>(schema.fields.size())};
-  std::iota(plan.columns.begin(), plan.columns.end(), 0);
+  const ScanPlan plan{layout_, bind_projection(std::nullopt, schema)};
   const Options share{.threads = 1, .memory_budget = budget.merge / kPartsPerMerge};
 
   std::vector<Run> runs;
   for (const Record& source : sources) {
     const auto next = [&, scan = std::shared_ptr<PartScan>()]() mutable {
       if (!scan) {
-        scan =
-            std::make_shared<PartScan>(plan, PartRange{table_.folder.part_source(source)}, share);
+        scan = std::make_shared<PartScan>(plan, PartRows{table_.folder.part_source(source)}, share);
       }
       return scan->next();
     };

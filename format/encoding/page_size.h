@@ -11,8 +11,13 @@ namespace zebra {
 constexpr size_t kMinPageRows = 8;
 constexpr size_t kMaxPageRows = 4096;
 
-// The most that the values of a chunk take when decoded, without offsets, unless there is only one.
+// The most that the values of a chunk take when decoded, without offsets, unless its stripe is one
+// row.
 constexpr size_t kMaxChunkBytes = size_t{64} << 20;
+
+// The most items that one list column holds in a stripe, and in a stripe of one row.
+constexpr size_t kMaxChunkItems = size_t{1} << 24;
+constexpr size_t kMaxRowItems = size_t{1} << 27;
 
 using PageLane = LaneArray<kMaxPageRows>;
 

@@ -67,16 +67,18 @@ void FileReader::read_ends(uint64_t size, size_t num_columns, uint64_t num_rows)
   require(num_rows == 0, "it does not have the rows of its part");
 }
 
-std::vector<ChunkEntry> FileReader::read_directory(size_t column) const {
+std::vector<ChunkEntry> FileReader::read_directory(size_t column, bool per_row) const {
   const size_t size = stripe_rows_.size() * sizeof(ChunkEntry);
   const Buffer block = read_block(directories_offset_ + column * (size + kChecksumBytes), size);
   std::vector<ChunkEntry> entries(block.as<ChunkEntry>(),
                                   block.as<ChunkEntry>() + stripe_rows_.size());
   for (size_t stripe = 0; stripe < entries.size(); ++stripe) {
     const ChunkEntry& entry = entries[stripe];
-    require(entry.length == stripe_rows_[stripe] && entry.null_count <= entry.length,
+    const bool is_one_row = stripe_rows_[stripe] == 1;
+    require((!per_row || entry.length == stripe_rows_[stripe]) && entry.null_count <= entry.length,
             "a chunk does not have the rows of its stripe");
-    require(entry.decoded_size <= (entry.length == 1 ? kMaxColumnText : kMaxChunkBytes),
+    require(entry.decoded_size <= (is_one_row ? kMaxColumnText : kMaxChunkBytes) &&
+                entry.length <= (is_one_row ? kMaxRowItems : kMaxChunkItems),
             "a chunk is too large");
     require(UInt128{entry.offset} + entry.pages_size + entry.head_size <= directories_offset_,
             "a chunk lies outside the file");

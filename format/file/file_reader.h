@@ -24,8 +24,8 @@ class FileReader {
   const std::string& path() const { return path_; }
   const std::vector<uint32_t>& stripe_rows() const { return stripe_rows_; }
 
-  // An entry for each stripe. Each lies within the file, and has its stripe's length.
-  std::vector<ChunkEntry> read_directory(size_t column) const;
+  // An entry for each stripe. Each lies within the file, and if `per_row` has its stripe's length.
+  std::vector<ChunkEntry> read_directory(size_t column, bool per_row) const;
 
   Buffer read_block(uint64_t offset, size_t size) const;
 

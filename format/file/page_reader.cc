@@ -34,6 +34,11 @@ void PageReader::read(size_t first, size_t end) {
   for (size_t page = first; page < end; ++page) pages_[page - first_].state = State::Fetched;
 }
 
+size_t PageReader::pages_read() const {
+  return pages_.size() -
+         static_cast<size_t>(std::ranges::count(pages_, State::Absent, &Page::state));
+}
+
 uint8_t* PageReader::place_of(size_t page) {
   return bytes_.data() + (head_.page_offsets[page] - head_.page_offsets[first_]);
 }

@@ -19,6 +19,8 @@ class PageReader {
   // The bytes have the slack of a Buffer, and last as long as the reader.
   ByteReader open(size_t page);
 
+  size_t pages_read() const;
+
  private:
   enum class State : uint8_t { Absent, Fetched, Checked };
 

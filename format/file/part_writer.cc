@@ -22,30 +22,31 @@ constexpr size_t kStripesInBudget = 4;
 // Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.
 constexpr size_t kLeastRowsBorrowed = 256;
 
-std::vector<StripeEncoder::Group> groups_to_encode(const std::vector<GroupOutput>& outputs) {
-  std::vector<StripeEncoder::Group> groups;
-  groups.reserve(outputs.size());
-  for (const GroupOutput& output : outputs) groups.push_back({output.columns, output.codec});
-  return groups;
+std::vector<Codec> codecs_of(const std::vector<GroupOutput>& outputs) {
+  std::vector<Codec> codecs(outputs.size());
+  std::ranges::transform(outputs, codecs.begin(), &GroupOutput::codec);
+  return codecs;
 }
 
 }  // namespace
 
 struct PartWriter::Impl {
-  Impl(Schema table, std::vector<GroupOutput> groups, const Options& options)
-      : schema(std::move(table)),
+  Impl(std::shared_ptr<const PartLayout> table, std::vector<GroupOutput> groups,
+       const Options& options)
+      : layout(std::move(table)),
+        schema(layout->schema()),
         stripe_bytes(std::clamp(options.memory_budget / kStripesInBudget / kMemoryPerStripeByte,
                                 kMinStripeBytes, kMaxStripeBytes)),
-        encoder(schema, groups_to_encode(groups), 2 * stripe_bytes,
-                resolve_threads(options.threads)),
+        encoder(*layout, codecs_of(groups), 2 * stripe_bytes, resolve_threads(options.threads)),
         encoded(options.threads) {
     const size_t stripe_memory =
-        kMemoryPerStripeByte * stripe_bytes + kMemoryPerChunk * schema.fields.size();
+        kMemoryPerStripeByte * stripe_bytes + kMemoryPerChunk * layout->num_columns();
     const size_t affordable =
         (options.memory_budget - std::min(options.memory_budget, stripe_bytes)) / stripe_memory;
     window = std::clamp<size_t>(affordable, 1, encoded.threads() == 1 ? 1 : encoded.threads() + 1);
     for (GroupOutput& group : groups) {
-      files.emplace_back(std::move(group.file), group.file_id, group.columns.size());
+      files.emplace_back(std::move(group.file), group.file_id,
+                         layout->groups()[files.size()].size());
     }
   }
 
@@ -119,7 +120,8 @@ struct PartWriter::Impl {
     }
   }
 
-  const Schema schema;
+  const std::shared_ptr<const PartLayout> layout;
+  const Schema& schema;
   const size_t stripe_bytes;
   const StripeEncoder encoder;
   size_t window;
@@ -138,8 +140,9 @@ struct PartWriter::Impl {
   OrderedTasks<std::vector<EncodedStripe>> encoded;
 };
 
-PartWriter::PartWriter(Schema schema, std::vector<GroupOutput> groups, const Options& options)
-    : impl_(std::make_unique<Impl>(std::move(schema), std::move(groups), options)) {}
+PartWriter::PartWriter(std::shared_ptr<const PartLayout> layout, std::vector<GroupOutput> groups,
+                       const Options& options)
+    : impl_(std::make_unique<Impl>(std::move(layout), std::move(groups), options)) {}
 
 PartWriter::~PartWriter() = default;
 

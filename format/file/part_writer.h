@@ -7,15 +7,14 @@
 #include "format/arrow/arrow_batch.h"
 #include "format/base/random_id.h"
 #include "format/codec/codec.h"
+#include "format/scan/part_layout.h"
 #include "zebra/options.h"
-#include "zebra/schema.h"
 #include "zebra/storage.h"
 
 namespace zebra {
 
 // Where the columns of one group go.
 struct GroupOutput {
-  std::vector<size_t> columns;  // Positions in the schema.
   Codec codec = Codec::Auto;
   RandomId file_id;
   std::unique_ptr<WritableFile> file;
@@ -26,7 +25,8 @@ struct GroupOutput {
 // Once a call has thrown, the files are of no use and the writer may only be destroyed.
 class PartWriter {
  public:
-  PartWriter(Schema schema, std::vector<GroupOutput> groups, const Options& options);
+  PartWriter(std::shared_ptr<const PartLayout> layout, std::vector<GroupOutput> groups,
+             const Options& options);
   ~PartWriter();
 
   void append(const ArrowBatch& batch);

@@ -1,5 +1,7 @@
 #include "format/file/stripe_encoder.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <numeric>
@@ -8,6 +10,7 @@
 #include "format/column/check_column.h"
 #include "format/column/text_column.h"
 #include "format/encoding/find_predictions.h"
+#include "format/nest/shred.h"
 #include "zebra/tasks.h"
 
 namespace zebra {
@@ -18,13 +21,21 @@ constexpr size_t kLeastValuesForThreads = 20'000;
 
 }  // namespace
 
-StripeEncoder::StripeEncoder(Schema schema, std::vector<Group> groups, size_t max_text_bytes,
-                             size_t threads)
-    : schema_(std::move(schema)),
-      groups_(std::move(groups)),
+StripeEncoder::StripeEncoder(const PartLayout& layout, std::vector<Codec> codecs,
+                             size_t max_text_bytes, size_t threads)
+    : layout_(layout),
+      codecs_(std::move(codecs)),
       max_text_bytes_(max_text_bytes),
       threads_(threads),
-      memories_(schema_.fields.size()) {}
+      memories_(layout.num_columns()) {
+  for (size_t i = 0; i < layout.schema().fields.size(); ++i) {
+    if (layout.schema().fields[i].type.is_nested()) nested_.emplace_back(i, layout.node(i));
+  }
+}
+
+size_t StripeEncoder::threads_for(size_t values) const {
+  return values >= kLeastValuesForThreads ? threads_ : 1;
+}
 
 std::vector<EncodedStripe> StripeEncoder::encode(const std::vector<BatchRows>& rows) const {
   size_t count = 0;
@@ -37,22 +48,64 @@ std::vector<EncodedStripe> StripeEncoder::encode(const std::vector<BatchRows>& r
 void StripeEncoder::encode_range(const std::vector<BatchRows>& rows, size_t first, size_t count,
                                  std::vector<EncodedStripe>& out) const {
   EncodedStripe stripe = {.rows = count};
-  for (const Group& group : groups_) {
-    std::optional<std::vector<EncodedChunk>> chunks = encode_group(group, rows, first, count);
-    if (!chunks) {
-      stripe.groups.clear();
-      encode_range(rows, first, count / 2, out);
-      return encode_range(rows, first + count / 2, count - count / 2, out);
-    }
-    stripe.groups.push_back(std::move(*chunks));
+  Range range = {rows, first, count};
+  bool fits = shred_nested(range);
+  for (size_t group = 0; fits && group < codecs_.size(); ++group) {
+    std::optional<std::vector<EncodedChunk>> chunks = encode_group(group, range);
+    fits = chunks.has_value();
+    if (fits) stripe.groups.push_back(std::move(*chunks));
   }
-  out.push_back(std::move(stripe));
+  if (fits) return out.push_back(std::move(stripe));
+  stripe.groups.clear();
+  range.shredded.clear();
+  encode_range(rows, first, count / 2, out);
+  encode_range(rows, first + count / 2, count - count / 2, out);
 }
 
-std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(
-    const Group& group, const std::vector<BatchRows>& rows, size_t first, size_t count) const {
-  const size_t num_columns = group.columns.size();
-  const size_t threads = num_columns * count >= kLeastValuesForThreads ? threads_ : 1;
+// Returns false if a column is too large.
+bool StripeEncoder::shred_nested(Range& range) const {
+  if (nested_.empty()) return true;
+  range.shredded.resize(layout_.num_columns());
+  std::atomic<bool> fits = true;
+  parallel_for(nested_.size(), threads_for(layout_.num_columns() * range.count), [&](size_t i) {
+    const StoredNode& node = nested_[i].second;
+    std::optional<Column> values = fits ? gather(nested_[i].first, range) : std::nullopt;
+    if (!values) {
+      fits = false;
+      return;
+    }
+    naming_column(*node.field, [&] { shred(node, std::move(*values), range.shredded); });
+  });
+  return fits;
+}
+
+// Nothing if the column is too large.
+std::optional<Column> StripeEncoder::take_stored(size_t column, Range& range) const {
+  const StoredColumn& stored = layout_.column(column);
+  const bool is_nested = layout_.schema().fields[stored.top].type.is_nested();
+  std::optional<Column> values =
+      is_nested ? std::move(range.shredded[column]) : gather(stored.top, range);
+  if (!values || (range.count > 1 &&
+                  (values->length > kMaxChunkItems || values->values.size() > kMaxChunkBytes))) {
+    return std::nullopt;
+  }
+  naming_column(*stored.field, [&] {
+    if (values->length > kMaxRowItems || values->values.size() > kMaxColumnText) {
+      throw InvalidArgument(
+          fmt::format("one row has more than {} items, or 2 GiB of them", kMaxRowItems));
+    }
+    // Arrow promises UTF-8, but not every producer keeps the promise. Here the text is in the
+    // cache.
+    if (stored.field->type.id == TypeId::String) check_utf8(*values);
+  });
+  return values;
+}
+
+std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t group,
+                                                                     Range& range) const {
+  const std::vector<size_t>& columns = layout_.groups()[group];
+  const size_t num_columns = columns.size();
+  const size_t threads = threads_for(num_columns * range.count);
   std::vector<EncodedChunk> chunks(num_columns);
   std::vector<std::optional<ChunkWriter>> writers(num_columns);
   std::vector<CodedEncoder*> coded(num_columns);
@@ -60,26 +113,27 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(
   std::vector<size_t> order(num_columns);
   std::iota(order.rbegin(), order.rend(), 0);
   std::ranges::partition(order,
-                         [&](size_t i) { return is_text(schema_.fields[group.columns[i]].type); });
+                         [&](size_t i) { return is_text(layout_.column(columns[i]).field->type); });
   std::atomic<bool> too_large = false;
   parallel_for(num_columns, threads, [&](size_t turn) {
     const size_t i = order[turn];
-    const size_t column = group.columns[i];
-    std::optional<Column> values = too_large ? std::nullopt : gather(column, rows, first, count);
+    const size_t column = columns[i];
+    const StoredColumn& stored = layout_.column(column);
+    std::optional<Column> values = too_large ? std::nullopt : take_stored(column, range);
     if (!values) {
       too_large = true;
       return;
     }
-    ChunkWriter& writer = writers[i].emplace(schema_.fields[column].type, std::move(*values),
-                                             group.codec, memories_[column]);
-    coded[i] = writer.coded();
+    ChunkWriter& writer = writers[i].emplace(stored.field->type, std::move(*values), codecs_[group],
+                                             memories_[column]);
+    if (stored.per_row) coded[i] = writer.coded();
     if (coded[i] != nullptr) return;
     chunks[i] = writer.finish({});  // While its values are still in the cache.
     writers[i].reset();
   });
   if (too_large) return std::nullopt;
 
-  const std::vector<Prediction> predictions = predict_columns(coded, count);
+  const std::vector<Prediction> predictions = predict_columns(coded, range.count);
   parallel_for(num_columns, threads, [&](size_t i) {
     if (writers[i]) chunks[i] = writers[i]->finish(predictions[i]);
     writers[i].reset();
@@ -87,26 +141,25 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(
   return chunks;
 }
 
-std::optional<Column> StripeEncoder::gather(size_t column, const std::vector<BatchRows>& rows,
-                                            size_t first, size_t count) const {
-  const Type& type = schema_.fields[column].type;
+std::optional<Column> StripeEncoder::gather(size_t position, const Range& range) const {
+  const Type& type = layout_.schema().fields[position].type;
+  const size_t count = range.count;
+  size_t first = range.first;
   Column values = empty_column(type);
   if (type.has_text_offsets()) values.offsets.reserve((count + 1) * sizeof(uint32_t));
   if (type.width() != 0) values.values.reserve(count * type.width());
-  for (const BatchRows& each : rows) {
+  for (const BatchRows& each : range.rows) {
     const size_t skipped = std::min(first, each.count);
     const size_t taken = std::min(each.count - skipped, count - values.length);
     first -= skipped;
     if (taken == 0) continue;
     if (count == 1) {
-      each.batch.append_to(values, column, each.first + skipped, taken);
-    } else if (!each.batch.try_append_to(values, column, each.first + skipped, taken,
+      each.batch.append_to(values, position, each.first + skipped, taken);
+    } else if (!each.batch.try_append_to(values, position, each.first + skipped, taken,
                                          max_text_bytes_)) {
       return std::nullopt;
     }
   }
-  // Arrow promises UTF-8, but not every producer keeps the promise. Here the text is in the cache.
-  if (type.id == TypeId::String) naming_column(schema_.fields[column], [&] { check_utf8(values); });
   return values;
 }
 

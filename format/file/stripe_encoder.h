@@ -5,6 +5,7 @@
 
 #include "format/arrow/arrow_batch.h"
 #include "format/file/chunk_writer.h"
+#include "format/scan/part_layout.h"
 
 namespace zebra {
 
@@ -23,27 +24,33 @@ struct EncodedStripe {
 // Turns rows into the chunks of a stripe. Safe to share between threads.
 class StripeEncoder {
  public:
-  struct Group {
-    std::vector<size_t> columns;
-    Codec codec;
-  };
-
-  StripeEncoder(Schema schema, std::vector<Group> groups, size_t max_text_bytes, size_t threads);
+  // Borrows `layout`. `codecs` has one for each group.
+  StripeEncoder(const PartLayout& layout, std::vector<Codec> codecs, size_t max_text_bytes,
+                size_t threads);
 
   // One stripe, or several if a column turns out to hold more than `max_text_bytes`.
   std::vector<EncodedStripe> encode(const std::vector<BatchRows>& rows) const;
 
  private:
+  // The rows of one stripe.
+  struct Range {
+    const std::vector<BatchRows>& rows;
+    size_t first;
+    size_t count;
+    std::vector<Column> shredded;  // By the number of the stored column.
+  };
+
   void encode_range(const std::vector<BatchRows>& rows, size_t first, size_t count,
                     std::vector<EncodedStripe>& out) const;
-  std::optional<std::vector<EncodedChunk>> encode_group(const Group& group,
-                                                        const std::vector<BatchRows>& rows,
-                                                        size_t first, size_t count) const;
-  std::optional<Column> gather(size_t column, const std::vector<BatchRows>& rows, size_t first,
-                               size_t count) const;
+  bool shred_nested(Range& range) const;
+  std::optional<std::vector<EncodedChunk>> encode_group(size_t group, Range& range) const;
+  std::optional<Column> take_stored(size_t column, Range& range) const;
+  std::optional<Column> gather(size_t position, const Range& range) const;
+  size_t threads_for(size_t values) const;
 
-  Schema schema_;
-  std::vector<Group> groups_;
+  const PartLayout& layout_;
+  std::vector<std::pair<size_t, StoredNode>> nested_;  // With their positions in the schema.
+  std::vector<Codec> codecs_;
   size_t max_text_bytes_;
   size_t threads_;
   mutable std::vector<ColumnMemory> memories_;

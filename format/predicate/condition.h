@@ -8,8 +8,9 @@
 
 #include "zebra/schema.h"
 
-// A condition bound to a schema, in the form that is run on stored pages. It has no NOT: negation
-// is pushed into the tests, and only IsNull passes a null, which gives SQL's three-valued logic.
+// A condition bound to a table's layout, in the form that is run on stored pages. It has no NOT:
+// negation is pushed into the tests, and only IsNull passes a null, which gives SQL's three-valued
+// logic.
 
 namespace zebra {
 
@@ -51,7 +52,7 @@ struct IsNull {
 using ValueTest = std::variant<InOrdinalRanges, InTextRanges, Like, IsNull>;
 
 struct ColumnTest {
-  size_t column;  // Position in the schema.
+  size_t column;  // A stored column.
   ValueTest test;
 };
 
@@ -77,8 +78,15 @@ struct AnyOf {
   std::vector<Condition> terms;
 };
 
+// Passes a list or map in which one item passes all of the terms; or, if negated, no item does.
+struct AnyItem {
+  size_t ends;
+  std::vector<Condition> terms;  // On the stored columns of its items.
+  bool negated = false;
+};
+
 struct Condition {
-  std::variant<AllOf, AnyOf, ColumnTest, ColumnComparison> node;
+  std::variant<AllOf, AnyOf, ColumnTest, ColumnComparison, AnyItem> node;
 };
 
 }  // namespace zebra

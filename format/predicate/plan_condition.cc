@@ -17,7 +17,7 @@ auto* terms_of(MaybeConst& condition) {
 int cost_of(const Condition& condition) {
   if (const auto* terms = terms_of(condition)) return terms->empty() ? 0 : cost_of(terms->back());
   const auto* test = std::get_if<ColumnTest>(&condition.node);
-  if (test == nullptr) return 2;
+  if (test == nullptr) return std::holds_alternative<AnyItem>(condition.node) ? 3 : 2;
   if (std::holds_alternative<Like>(test->test)) return 3;
   return std::holds_alternative<InTextRanges>(test->test) ? 1 : 0;
 }
@@ -29,6 +29,9 @@ void list_columns(const Condition& condition, std::vector<size_t>& columns) {
     for (const Condition& term : *terms) list_columns(term, columns);
   } else if (const auto* test = std::get_if<ColumnTest>(&condition.node)) {
     columns.push_back(test->column);
+  } else if (const auto* items = std::get_if<AnyItem>(&condition.node)) {
+    columns.push_back(items->ends);
+    for (const Condition& term : items->terms) list_columns(term, columns);
   } else {
     const auto& comparison = std::get<ColumnComparison>(condition.node);
     columns.insert(columns.end(), {comparison.left, comparison.right});
@@ -42,6 +45,8 @@ bool may_pass(const Condition& condition,
     return std::ranges::all_of(all->terms, term_may_pass);
   if (const auto* any = std::get_if<AnyOf>(&condition.node))
     return std::ranges::any_of(any->terms, term_may_pass);
+  if (const auto* items = std::get_if<AnyItem>(&condition.node))
+    return items->negated || std::ranges::all_of(items->terms, term_may_pass);
   const auto* test = std::get_if<ColumnTest>(&condition.node);
   return test == nullptr || may_pass_test(*test);
 }

@@ -29,6 +29,8 @@ class ColumnSlice {
   // The wanted rows, in their stored form.
   Column decode(const Selection& wanted);
 
+  size_t pages_read() const { return pages_.pages_read(); }
+
  private:
   // Calls `visit(page, first row in the slice, wanted rows)` for each page with a wanted row.
   template <typename Visit>

@@ -11,7 +11,7 @@ OpenPart::OpenPart(std::shared_ptr<const PartLayout> layout, PartSource source)
 
 const FileReader& OpenPart::file_of(size_t column) const {
   const std::lock_guard lock(mutex_);
-  return open_file(layout_->place(column).group);
+  return open_file(layout_->column(column).group);
 }
 
 const FileReader& OpenPart::open_file(size_t group) const {
@@ -28,13 +28,13 @@ const std::vector<ChunkEntry>& OpenPart::directory(size_t column) const {
   const std::lock_guard lock(mutex_);
   if (const auto known = directories_.find(column); known != directories_.end())
     return known->second;
-  const PartLayout::Place place = layout_->place(column);
-  const Field& field = layout_->schema().fields[column];
+  const StoredColumn& place = layout_->column(column);
+  const Field& field = *place.field;
   const FileReader& file = open_file(place.group);
   std::vector<ChunkEntry> entries = file.reading(
       [&] { return "the directory of column " + quoted_for_message(field.name); },
       [&] {
-        std::vector<ChunkEntry> read = file.read_directory(place.position);
+        std::vector<ChunkEntry> read = file.read_directory(place.position, place.per_row);
         for (const ChunkEntry& entry : read) {
           require(field.type.id == TypeId::Null ? entry.null_count == entry.length
                                                 : field.nullable || entry.null_count == 0,

@@ -12,7 +12,7 @@
 namespace zebra {
 
 // The files and directories of one part, each read when it is first needed. Safe to share between
-// threads. Columns are schema positions. Throws Corruption.
+// threads. Columns are stored columns. Throws Corruption.
 class OpenPart {
  public:
   OpenPart(std::shared_ptr<const PartLayout> layout, PartSource source);

@@ -8,11 +8,12 @@
 namespace zebra {
 
 OpenChunk::OpenChunk(const OpenPart& part, size_t stripe, uint64_t first_row, size_t column)
-    : field_(part.layout().schema().fields[column]),
+    : field_(*part.layout().column(column).field),
       stored_type_(zebra::stored_type(field_.type)),
       file_(part.file_of(column)),
       entry_(part.directory(column)[stripe]),
-      first_row_(first_row) {}
+      first_row_(first_row),
+      stripe_rows_(part.layout().column(column).per_row ? 0 : file_.stripe_rows()[stripe]) {}
 
 Verdict OpenChunk::judge(const ValueTest& test) const {
   return zebra::judge(test, stored_type_, {entry_.length, entry_.null_count, entry_.bounds, ""});
@@ -31,7 +32,16 @@ const CodeSet& OpenChunk::passing(const ValueTest& test) const {
   return code_sets_.try_emplace(&test, codebook, test).first->second;
 }
 
+void OpenChunk::fail(std::string_view problem) const {
+  reading(0, entry_.length, [&] { malformed(std::string(problem)); });
+  __builtin_unreachable();
+}
+
 std::string OpenChunk::describe(size_t first, size_t count) const {
+  if (stripe_rows_ != 0) {
+    first = 0;
+    count = stripe_rows_;
+  }
   return fmt::format("column {}, rows {} to {} of the part", quoted_for_message(field_.name),
                      first_row_ + first, first_row_ + first + count - 1);
 }

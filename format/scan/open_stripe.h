@@ -36,6 +36,8 @@ class OpenChunk {
     return file_.reading([&] { return describe(first, count); }, function);
   }
 
+  [[noreturn]] void fail(std::string_view problem) const;
+
  private:
   std::string describe(size_t first, size_t count) const;
 
@@ -44,6 +46,7 @@ class OpenChunk {
   const FileReader& file_;
   const ChunkEntry& entry_;
   uint64_t first_row_;
+  size_t stripe_rows_;  // Set for items, whose damage is placed no closer than their stripe.
   mutable std::mutex mutex_;
   mutable std::optional<ChunkHead> head_;
   mutable std::map<const ValueTest*, CodeSet> code_sets_;

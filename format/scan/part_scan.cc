@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "format/predicate/plan_condition.h"
-#include "format/scan/slice.h"
-#include "format/scan/slice_planner.h"
+#include "format/scan/bound_columns.h"
+#include "format/scan/read_slice.h"
 #include "zebra/tasks.h"
 
 namespace zebra {
@@ -21,38 +21,25 @@ constexpr size_t kLeastBytesPerColumn = size_t{192} << 10;
 constexpr size_t kMostGrowth = 8;
 constexpr size_t kSlicesPerThread = 2;
 
-Batch read_slice(const ScanPlan& plan, const PlannedSlice& planned) {
-  if (planned.stripe == nullptr) return {.num_rows = planned.end - planned.begin};
-  Slice slice(*planned.stripe, planned.first, planned.rows);
-  Buffer mask = make_bits(planned.rows, false);
-  fill_bits(mask.data(), planned.begin - planned.first, planned.end - planned.begin, true);
-  slice.filter(plan.condition, mask.data());
-  Selection wanted = Selection::of(mask.data(), planned.rows);
-  Batch batch = {.num_rows = wanted.count};
-  if (wanted.count == 0) return batch;
-  Buffer positions;
-  if (wanted.is_sparse()) {
-    positions.resize(wanted.count * sizeof(uint32_t));
-    wanted.list(positions.as<uint32_t>());
-    wanted.listed = positions.as<uint32_t>();
-  }
-  batch.columns.reserve(plan.columns.size());
-  for (const size_t column : plan.columns) batch.columns.push_back(slice.read(column, wanted));
-  return batch;
-}
-
 ScanPlan with_cheap_terms_first(ScanPlan plan) {
   order_by_cost(plan.condition);
   return plan;
 }
 
+std::vector<size_t> stored_columns(const std::vector<StoredNode>& nodes) {
+  std::vector<size_t> columns;
+  for (const StoredNode& node : nodes) node.list_columns(columns);
+  return columns;
+}
+
 }  // namespace
 
 struct PartScan::Impl {
-  Impl(ScanPlan scan_plan, Ranges next_range, const Options& options)
+  Impl(ScanPlan scan_plan, Parts next_part, const Options& options)
       : plan(with_cheap_terms_first(std::move(scan_plan))),
-        planner(plan, std::move(next_range)),
-        batch_bytes(std::max(kBatchBytes, kLeastBytesPerColumn * plan.columns.size())),
+        nodes(bind_columns(plan.columns, *plan.layout)),
+        planner(plan, stored_columns(nodes), std::move(next_part)),
+        batch_bytes(std::max(kBatchBytes, kLeastBytesPerColumn * stored_columns(nodes).size())),
         budget(options.memory_budget / 2),
         batches(options.threads),
         window(batches.threads() == 1 ? 1 : kSlicesPerThread * batches.threads()) {}
@@ -66,9 +53,10 @@ struct PartScan::Impl {
         failure = std::current_exception();  // The rows before it come first.
       }
       if (!slice) return;
-      ahead.push_back({slice->end - slice->begin, slice->bytes});
+      ahead.push_back({slice->rows.back().end - slice->rows.front().begin, slice->bytes});
       bytes_ahead += slice->bytes;
-      batches.push([this, planned = std::move(*slice)] { return read_slice(plan, planned); });
+      batches.push(
+          [this, planned = std::move(*slice)] { return read_slice(plan, nodes, planned); });
     }
   }
 
@@ -93,6 +81,7 @@ struct PartScan::Impl {
   };
 
   const ScanPlan plan;
+  const std::vector<StoredNode> nodes;
   SlicePlanner planner;
   const size_t batch_bytes;
   const size_t budget;
@@ -104,13 +93,13 @@ struct PartScan::Impl {
   const size_t window;
 };
 
-PartScan::PartScan(ScanPlan plan, Ranges next_range, const Options& options)
-    : impl_(std::make_unique<Impl>(std::move(plan), std::move(next_range), options)) {}
+PartScan::PartScan(ScanPlan plan, Parts next_part, const Options& options)
+    : impl_(std::make_unique<Impl>(std::move(plan), std::move(next_part), options)) {}
 
-PartScan::PartScan(ScanPlan plan, PartRange range, const Options& options)
+PartScan::PartScan(ScanPlan plan, PartRows part, const Options& options)
     : PartScan(
           std::move(plan),
-          [left = std::optional(std::move(range))]() mutable {
+          [left = std::optional(std::move(part))]() mutable {
             return std::exchange(left, std::nullopt);
           },
           options) {}

@@ -4,6 +4,12 @@
 
 namespace zebra {
 
+uint64_t count_rows(const RowRanges& ranges) {
+  uint64_t rows = 0;
+  for (const RowRange& range : ranges) rows += range.size();
+  return rows;
+}
+
 RowRanges intersect(const RowRanges& a, const RowRanges& b) {
   RowRanges both;
   for (auto i = a.begin(), j = b.begin(); i != a.end() && j != b.end();) {

@@ -16,6 +16,8 @@ struct RowRange {
 // They ascend, and none is empty or overlaps another.
 using RowRanges = std::vector<RowRange>;
 
+uint64_t count_rows(const RowRanges& ranges);
+
 RowRanges intersect(const RowRanges& a, const RowRanges& b);
 
 // What `ranges` have within `window`, counted from its start.

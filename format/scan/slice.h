@@ -1,44 +1,41 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <unordered_map>
+#include <map>
 
+#include "format/nest/stored_source.h"
 #include "format/scan/column_slice.h"
 
 namespace zebra {
 
-// Some whole pages' worth of a stripe's rows: what one task reads. It keeps the pages that it has
-// read, so that a column is fetched once however it is used. Masks are as in ColumnSlice.
-class Slice {
+// What one task reads of a stripe. It keeps the pages that it has read, so that a window of a
+// column is fetched once however it is used.
+class Slice final : public StoredSource {
  public:
-  // `first` is a multiple of kMaxPageRows, and so is `first + rows` unless the stripe ends there.
-  Slice(const OpenStripe& stripe, size_t first, size_t rows)
-      : stripe_(stripe), first_(first), rows_(rows) {}
+  explicit Slice(const OpenStripe& stripe) : stripe_(stripe) {}
   Slice(const Slice&) = delete;
 
-  // Clears the bits of the rows that fail `condition`.
-  void filter(const Condition& condition, uint8_t* mask);
+  const PartLayout& layout() const override { return stripe_.layout(); }
+  bool may_have_nulls(size_t column) override;
+  Column read(size_t column, size_t first, const Selection& wanted) override;
+  void prune(const ColumnTest& test, size_t first, size_t count, uint8_t* mask) override;
+  void filter(const ColumnTest& test, size_t first, size_t count, uint8_t* mask) override;
+  [[noreturn]] void fail(size_t column, std::string_view problem) override;
 
-  // The wanted rows of a column, as users see them.
-  Column read(size_t position, const Selection& wanted);
-
-  // Requires the column to hold a value in this stripe.
-  ColumnSlice& column(size_t position);
+  size_t pages_read() const;
 
  private:
-  // Statistics alone are tried on all of a condition before any page is read for a part of it.
-  enum class Pass : uint8_t { Statistics, Values };
+  // How much of a window lies within the chunk. Fails if a wanted value does not.
+  size_t clip(size_t column, size_t first, const Selection& wanted);
 
-  void narrow(const Condition& condition, Pass pass, uint8_t* mask);
-  void narrow(const AllOf& all, Pass pass, uint8_t* mask);
-  void narrow(const AnyOf& any, Pass pass, uint8_t* mask);
-  void narrow(const ColumnTest& test, Pass pass, uint8_t* mask);
-  void narrow(const ColumnComparison& comparison, Pass pass, uint8_t* mask);
+  // Null if the chunk's statistics settle the test; the mask then has the answer.
+  ColumnSlice* undecided(const ColumnTest& test, size_t first, size_t count, uint8_t* mask);
+
+  ColumnSlice& open(size_t column, size_t first, size_t count);
 
   const OpenStripe& stripe_;
-  size_t first_;
-  size_t rows_;
-  std::unordered_map<size_t, ColumnSlice> columns_;
+  std::map<std::array<size_t, 3>, ColumnSlice> windows_;
 };
 
 }  // namespace zebra

@@ -5,80 +5,116 @@
 #include "format/predicate/plan_condition.h"
 
 namespace zebra {
+namespace {
 
-SlicePlanner::SlicePlanner(const ScanPlan& plan, PartScan::Ranges next_range)
-    : plan_(plan), next_range_(std::move(next_range)), columns_(plan.columns) {
+RowRange span_of(const RowRanges& rows) {
+  return rows.empty() ? RowRange() : RowRange{rows.front().begin, rows.back().end};
+}
+
+// From the first of `rows` within `window` to the last.
+RowRange span_within(const RowRanges& rows, RowRange window) {
+  const auto first = std::ranges::upper_bound(rows, window.begin, {}, &RowRange::end);
+  const auto end = std::ranges::lower_bound(rows, window.end, {}, &RowRange::begin);
+  if (window.begin >= window.end || first >= end) return {};
+  return {std::max(first->begin, window.begin), std::min(end[-1].end, window.end)};
+}
+
+}  // namespace
+
+SlicePlanner::SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns,
+                           PartScan::Parts next_part)
+    : plan_(plan), next_part_(std::move(next_part)), columns_(std::move(columns)) {
   list_columns(plan.condition, columns_);
   std::ranges::sort(columns_);
   columns_.erase(std::ranges::unique(columns_).begin(), columns_.end());
 }
 
 std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
-  while (rest_.begin == rest_.end) {
+  while (rest_.size() == 0) {
+    stripe_ = {};
     if (!next_stripe() && !next_part()) return std::nullopt;
   }
-  PlannedSlice slice = rest_;
-  if (slice.stripe != nullptr) {
-    // What is left is shared out evenly, so that no sliver remains.
-    slice.first = rest_.begin / kMaxPageRows * kMaxPageRows;
-    const size_t pages_left = ceil_div(rest_.end - slice.first, kMaxPageRows);
-    const size_t most_pages = std::max<size_t>(1, bytes * rest_.rows / rest_.bytes / kMaxPageRows);
-    const size_t pages = ceil_div(pages_left, ceil_div(pages_left, most_pages));
-    slice.rows = std::min(pages * kMaxPageRows, rest_.rows - slice.first);
-    slice.end = std::min(rest_.end, slice.first + slice.rows);
-    slice.bytes = rest_.bytes * slice.rows / rest_.rows;
-  }
-  rest_.begin = slice.end;
-  if (rest_.begin == rest_.end) rest_ = {};
+  // What is left is shared out evenly, so that no sliver remains.
+  const size_t first_page = rest_.begin / kMaxPageRows;
+  const size_t pages_left = ceil_div(rest_.end, kMaxPageRows) - first_page;
+  const size_t most_pages =
+      std::max<size_t>(1, bytes * stripe_.stripe_rows / stripe_.bytes / kMaxPageRows);
+  const size_t pages = ceil_div(pages_left, ceil_div(pages_left, most_pages));
+  const size_t first = (first_page + (plan_.reversed ? pages_left - pages : 0)) * kMaxPageRows;
+  const RowRange window = {first, std::min(first + pages * kMaxPageRows, stripe_.stripe_rows)};
+
+  PlannedSlice slice = {stripe_.stripe, stripe_.stripe_rows, stripe_.first_row_id,
+                        within(stripe_.rows, window),
+                        stripe_.bytes * window.size() / stripe_.stripe_rows};
+  for (RowRange& range : slice.rows) range = {first + range.begin, first + range.end};
+  rest_ = span_within(stripe_.rows, plan_.reversed ? RowRange{rest_.begin, window.begin}
+                                                   : RowRange{window.end, rest_.end});
   return slice;
 }
 
-bool SlicePlanner::next_stripe() {
-  if (part_begin_ >= part_end_) return false;
-  if (columns_.empty()) {
-    rest_ = {.end = part_end_ - part_begin_};
-    part_begin_ = part_end_;
-    return true;
-  }
-  const size_t index = next_stripe_++;
-  const size_t rows = part_->file_of(columns_[0]).stripe_rows()[index];
-  const uint64_t start = std::exchange(next_stripe_start_, next_stripe_start_ + rows);
-  if (next_stripe_start_ <= part_begin_) return true;
-  const uint64_t begin = std::exchange(part_begin_, next_stripe_start_);
-
-  const auto stripe = std::make_shared<const OpenStripe>(part_, index, start);
-  const auto may_pass_test = [&](const ColumnTest& test) {
-    return stripe->chunk(test.column).judge(test.test) != Verdict::None;
-  };
-  if (!may_pass(plan_.condition, may_pass_test)) return true;
-  rest_ = {.stripe = stripe,
-           .rows = rows,
-           .begin = begin - start,
-           .end = std::min<uint64_t>(part_end_ - start, rows),
-           .bytes = rows};
+size_t SlicePlanner::decoded_bytes(size_t stripe) const {
+  size_t bytes = 0;
   for (const size_t column : columns_) {
-    const Type& type = plan_.layout->schema().fields[column].type;
-    rest_.bytes += type.has_text_offsets()
-                       ? rows * sizeof(uint32_t) + part_->directory(column)[index].decoded_size
-                       : rows * type.width();
+    const Type& type = plan_.layout->column(column).field->type;
+    const ChunkEntry& entry = part_->directory(column)[stripe];
+    bytes += type.has_text_offsets() ? entry.length * sizeof(uint32_t) + entry.decoded_size
+                                     : entry.length * type.width();
   }
+  return bytes;
+}
+
+bool SlicePlanner::next_stripe() {
+  if (stripes_done_ == stripes_.size()) return false;
+  const size_t turn = stripes_done_++;
+  const size_t index = plan_.reversed ? stripes_.size() - 1 - turn : turn;
+  const RowRange extent = stripes_[index];
+  RowRanges rows = within(part_rows_, extent);
+  if (rows.empty()) return true;
+
+  const auto stripe =
+      columns_.empty() ? nullptr : std::make_shared<const OpenStripe>(part_, index, extent.begin);
+  const bool is_skipped = !may_pass(plan_.condition, [&](const ColumnTest& test) {
+    return stripe->chunk(test.column).judge(test.test) != Verdict::None;
+  });
+  if (ScanCounters* counters = plan_.counters.get()) {
+    ++counters->stripes;
+    counters->rows += count_rows(rows);
+    if (is_skipped) ++counters->stripes_skipped;
+    if (is_skipped) counters->rows_in_skipped_stripes += count_rows(rows);
+  }
+  if (is_skipped) return true;
+  rest_ = span_of(rows);
+  // A column that is not stored still takes room.
+  const size_t bytes = std::max(decoded_bytes(index), extent.size() * (1 + plan_.columns.size()));
+  stripe_ = {stripe, extent.size(), first_row_id_ + extent.begin, std::move(rows), bytes};
   return true;
 }
 
 bool SlicePlanner::next_part() {
   part_ = nullptr;
-  std::optional<PartRange> range;
-  if (next_range_ && may_pass(plan_.condition, [](const ColumnTest&) { return true; }))
-    range = next_range_();
-  if (!range) {
-    next_range_ = nullptr;
+  stripes_.clear();
+  stripes_done_ = 0;
+  std::optional<PartRows> next;
+  if (next_part_ && may_pass(plan_.condition, [](const ColumnTest&) { return true; })) {
+    next = next_part_();
+  }
+  if (!next) {
+    next_part_ = nullptr;
     return false;
   }
-  part_begin_ = range->begin;
-  part_end_ = std::min(range->end, range->part.num_rows);
-  next_stripe_ = 0;
-  next_stripe_start_ = 0;
-  part_ = std::make_shared<const OpenPart>(plan_.layout, std::move(range->part));
+  const uint64_t num_rows = next->part.num_rows;
+  part_rows_ = within(next->rows, {0, num_rows});
+  if (part_rows_.empty()) return true;
+  if (plan_.counters) ++plan_.counters->parts;
+  first_row_id_ = next->first_row_id;
+  part_ = std::make_shared<const OpenPart>(plan_.layout, std::move(next->part));
+  // A scan that reads no stored column opens no file, and takes stripes to be full.
+  for (uint64_t start = 0; start < num_rows; start = stripes_.back().end) {
+    const uint64_t rows = columns_.empty()
+                              ? std::min<uint64_t>(kMaxStripeRows, num_rows - start)
+                              : part_->file_of(columns_[0]).stripe_rows()[stripes_.size()];
+    stripes_.push_back({start, start + rows});
+  }
   return true;
 }
 

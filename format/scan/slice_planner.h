@@ -9,21 +9,20 @@
 
 namespace zebra {
 
-// One task of a scan. Rows count from the start of the stripe.
+// One task of a scan.
 struct PlannedSlice {
-  std::shared_ptr<const OpenStripe> stripe;  // Null if the scan reads no column at all.
-  size_t first = 0;
-  size_t rows = 0;
-  size_t begin = 0;  // The scan wants rows [begin, end) among those.
-  size_t end = 0;
-  size_t bytes = 0;  // About the most that the task holds.
+  std::shared_ptr<const OpenStripe> stripe;  // Null if the scan reads no stored column.
+  size_t stripe_rows = 0;
+  uint64_t first_row_id = 0;  // Of the stripe.
+  RowRanges rows;             // From the start of the stripe.
+  size_t bytes = 0;           // About the most that the task holds.
 };
 
 // Cuts the parts of a scan into slices, and leaves out the stripes that cannot pass.
 class SlicePlanner {
  public:
-  // Borrows `plan`.
-  SlicePlanner(const ScanPlan& plan, PartScan::Ranges next_range);
+  // Borrows `plan`. `columns` are the stored columns of its result.
+  SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns, PartScan::Parts next_part);
 
   // A slice of about `bytes`, decoded, but no less than a page's worth of rows.
   std::optional<PlannedSlice> next(size_t bytes);
@@ -31,18 +30,20 @@ class SlicePlanner {
  private:
   bool next_stripe();
   bool next_part();
+  size_t decoded_bytes(size_t stripe) const;
 
   const ScanPlan& plan_;
-  PartScan::Ranges next_range_;
+  PartScan::Parts next_part_;
   std::vector<size_t> columns_;  // All that are read.
 
   std::shared_ptr<const OpenPart> part_;
-  uint64_t part_begin_ = 0;  // The rows that are still wanted from the part.
-  uint64_t part_end_ = 0;
-  size_t next_stripe_ = 0;
-  uint64_t next_stripe_start_ = 0;
+  uint64_t first_row_id_ = 0;
+  RowRanges part_rows_;
+  std::vector<RowRange> stripes_;
+  size_t stripes_done_ = 0;
 
-  PlannedSlice rest_;  // Of the stripe; `first` and `rows` are those of all of it.
+  PlannedSlice stripe_;  // As one slice.
+  RowRange rest_;        // Of the stripe, from the first wanted row to the last.
 };
 
 }  // namespace zebra

@@ -7,6 +7,11 @@
 namespace zebra {
 namespace {
 
+Offset<stored::Piece> write_piece(Builder& builder, const Piece& piece) {
+  const auto path = builder.CreateVector(piece.path);
+  return stored::CreatePiece(builder, path, builder.CreateVectorOfStrings(piece.keys));
+}
+
 Offset<stored::Group> write_group(Builder& builder, const GroupDefinition& group) {
   Offset<stored::Access> access;
   if (group.access) {
@@ -15,20 +20,26 @@ Offset<stored::Group> write_group(Builder& builder, const GroupDefinition& group
     access = stored::CreateAccess(builder, user, owning_group, group.access->mode);
   }
   const auto name = builder.CreateString(group.name);
+  const auto pieces = write_each(builder, group.pieces, write_piece);
   const std::vector<uint32_t> columns(group.columns.begin(), group.columns.end());
   return stored::CreateGroup(builder, name, builder.CreateVector(columns),
-                             static_cast<uint8_t>(group.codec), group.versions, access);
+                             static_cast<uint8_t>(group.codec), group.versions, access, pieces);
 }
 
 GroupDefinition read_group(const stored::Group& group) {
   if (group.codec() > static_cast<uint8_t>(Codec::Auto)) {
     throw UnsupportedFormat("a group has a codec that this version of Zebra does not know");
   }
-  require(group.columns()->size() != 0 && group.versions() > 0, "a group can hold nothing");
+  require((group.columns()->size() != 0 || group.pieces()->size() != 0) && group.versions() > 0,
+          "a group can hold nothing");
   GroupDefinition result{group.name()->str(),
                          {group.columns()->begin(), group.columns()->end()},
                          static_cast<Codec>(group.codec()),
                          group.versions()};
+  for (const stored::Piece* from : *group.pieces()) {
+    Piece& piece = result.pieces.emplace_back(Piece{{from->path()->begin(), from->path()->end()}});
+    for (const auto* key : *from->keys()) piece.keys.push_back(key->str());
+  }
   if (const stored::Access* access = group.access()) {
     require(access->mode() <= 0777, "a group has an impossible mode");
     result.access = {access->user()->str(), access->group()->str(), access->mode()};
@@ -54,6 +65,7 @@ Offset<stored::Sort> write_sort(Builder& builder, const SortInfo& sort, const Sc
 SortInfo read_sort(const stored::Sort& sort, const Schema& schema) {
   const auto field = [&](uint32_t position) -> const Field& {
     require(position < schema.fields.size(), "the table is sorted by a column that it lacks");
+    require(!schema.fields[position].type.is_nested(), "the table is sorted by a nested column");
     return schema.fields[position];
   };
   SortInfo result{.comparator = sort.comparator()->str()};
@@ -67,20 +79,6 @@ SortInfo read_sort(const stored::Sort& sort, const Schema& schema) {
     result.version_column = field(*version).name;
   }
   return result;
-}
-
-void check_each_column_has_one_group(const TableDefinition& definition) {
-  std::vector<bool> placed(definition.schema.fields.size());
-  size_t count = 0;
-  for (const GroupDefinition& group : definition.groups) {
-    for (const size_t column : group.columns) {
-      require(column < placed.size() && !placed[column],
-              "a group has a column that is not its own");
-      placed[column] = true;
-      ++count;
-    }
-  }
-  require(count != 0 && count == placed.size(), "the groups do not cover the columns");
 }
 
 }  // namespace
@@ -105,7 +103,7 @@ Summary decode_summary(Bytes bytes) {
   const stored::Definition& from = *summary.definition();
   TableDefinition definition{{read_fields(*from.fields()), read_metadata(*from.metadata())}};
   for (const stored::Group* group : *from.groups()) definition.groups.push_back(read_group(*group));
-  check_each_column_has_one_group(definition);
+  placement_of(definition);
   if (from.sort() != nullptr) definition.sort = read_sort(*from.sort(), definition.schema);
   definition.expected.count = from.expected_count();
   for (const auto* name : *from.expected_names()) definition.expected.names.push_back(name->str());

@@ -91,6 +91,7 @@ std::optional<Condition> compare_literals(const Operand& left, Relation relation
 std::optional<Condition> try_compare(const Operand& left, Relation relation, const Operand& right) {
   if (left.is_always_null() || right.is_always_null()) return constant(false);
   if (!left.is_column()) return compare_literals(left, relation, right);
+  if (left.type->is_nested()) return std::nullopt;
   if (!right.is_column()) {
     if (!takes_literal(*left.type, right)) return std::nullopt;
     return compare_with_literal(left, relation, right);
@@ -115,7 +116,7 @@ Condition compare(const Lexer& lexer, const Operand& left, Relation relation,
     lexer.fail(second.token, fmt::format("for {}, {}", first.describe(), error.what()));
   }
   if (condition) return std::move(*condition);
-  const bool lacks_quotes = first.is_column() && second.is_number();
+  const bool lacks_quotes = first.is_column() && !first.type->is_nested() && second.is_number();
   lexer.fail(second.token,
              fmt::format("cannot compare {} with {}{}", first.describe(), second.describe(),
                          lacks_quotes ? "; put the value in single quotes" : ""));

@@ -6,6 +6,8 @@
 #include <array>
 #include <optional>
 
+#include "reader/where/columns.h"
+#include "reader/where/combine.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 
@@ -76,12 +78,23 @@ Operand truth_literal(bool truth, Token at) {
   return {Kind::Bool, std::move(at)};
 }
 
-Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names,
-                      std::string_view advice) {
-  if (!lexer.peek().is_name()) {
-    Operand literal = parse_plain_literal(lexer);
-    return lexer.accept("::") ? cast(lexer, literal.token, lexer.next()) : literal;
+Condition Operand::on_rows(Condition test) const {
+  if (is_absent) return constant(false);
+  for (size_t i = entries.size(); i-- != 0;) {
+    AnyItem entry = entries[i];
+    entry.terms.push_back(std::move(test));
+    test = {std::move(entry)};
   }
+  return test;
+}
+
+Operand parse_literal(Lexer& lexer) {
+  Operand literal = parse_plain_literal(lexer);
+  return lexer.accept("::") ? cast(lexer, literal.token, lexer.next()) : literal;
+}
+
+Operand parse_operand(Lexer& lexer, ColumnOperands& columns, std::string_view advice) {
+  if (!lexer.peek().is_name()) return parse_literal(lexer);
   const Token word = lexer.next();
   if (word.is("NULL")) return {Kind::Null, word};
   if (word.is("TRUE") || word.is("FALSE")) return truth_literal(word.is("TRUE"), word);
@@ -97,8 +110,7 @@ Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& nam
       std::ranges::any_of(kLiteralTypes, [&](const auto& type) { return word.is(type.name); })) {
     return cast(lexer, lexer.next(), word);
   }
-  const size_t column = names.resolve(lexer, word, advice);
-  return {Kind::Column, word, column, &schema.fields[column].type};
+  return columns.parse(lexer, word, advice);
 }
 
 }  // namespace zebra

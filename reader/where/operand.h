@@ -3,9 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "format/language/lexer.h"
-#include "format/schema/column_names.h"
+#include "format/predicate/condition.h"
 #include "zebra/schema.h"
 
 namespace zebra {
@@ -27,8 +28,16 @@ struct Operand {
 
   Kind kind;
   Token token;  // Its text is the column's name or the literal's value, with any sign.
-  size_t column = 0;
-  const Type* type = nullptr;  // Of a column.
+
+  // The rest is for a column.
+  size_t column = 0;  // Its values or, if it is nested, its presence.
+  const Type* type = nullptr;
+  bool is_absent = false;        // The table lacks it, so it is null.
+  bool is_never_null = false;    // It is nested, and has no presence.
+  std::vector<AnyItem> entries;  // The map entries that lead to it, outermost first.
+
+  // Turns a test of `column` that no null passes into a condition on rows.
+  Condition on_rows(Condition test) const;
 
   bool is_column() const { return kind == Kind::Column; }
   bool is_number() const {
@@ -49,8 +58,12 @@ struct Operand {
 
 Operand truth_literal(bool truth, Token at);
 
+// A quoted text or a number, perhaps with a cast.
+Operand parse_literal(Lexer& lexer);
+
+class ColumnOperands;
+
 // `advice` ends the message for an unknown name.
-Operand parse_operand(Lexer& lexer, const Schema& schema, const ColumnNames& names,
-                      std::string_view advice);
+Operand parse_operand(Lexer& lexer, ColumnOperands& columns, std::string_view advice);
 
 }  // namespace zebra

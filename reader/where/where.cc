@@ -5,7 +5,7 @@
 #include <array>
 
 #include "format/language/lexer.h"
-#include "format/schema/column_names.h"
+#include "reader/where/columns.h"
 #include "reader/where/combine.h"
 #include "reader/where/compare.h"
 #include "reader/where/like.h"
@@ -31,8 +31,8 @@ constexpr auto kOperators = std::to_array<std::pair<std::string_view, Relation>>
 // that its text is false. So a null, which is neither true nor false, passes in neither case.
 class Parser {
  public:
-  Parser(std::string_view text, const Schema& schema)
-      : lexer_("condition", text), schema_(schema), names_(schema) {}
+  Parser(std::string_view text, const WhereScope& scope)
+      : lexer_("condition", text), columns_(scope) {}
 
   Condition parse() {
     if (lexer_.at_end()) return constant(true);
@@ -78,20 +78,25 @@ class Parser {
     return all ? all_of(std::move(terms)) : any_of(std::move(terms));
   }
 
-  Operand operand(std::string_view advice = "") {
-    return parse_operand(lexer_, schema_, names_, advice);
-  }
+  Operand operand(std::string_view advice = "") { return parse_operand(lexer_, columns_, advice); }
 
   Condition compare_to(const Operand& left, Relation relation, bool negated) {
     const Operand right = operand(" (a value goes in single quotes)");
-    return compare(lexer_, left, negated ? !relation : relation, right);
+    if (left.is_column() && right.is_column() && left.entries.size() + right.entries.size() != 0) {
+      lexer_.fail(right.token, "a map's value can be compared only with a literal");
+    }
+    return right.on_rows(compare(lexer_, left, negated ? !relation : relation, right));
   }
 
   Condition test(const Operand& subject, bool negated) {
+    if (lexer_.accept("IS")) return is(subject, negated != lexer_.accept("NOT"));
+    return subject.on_rows(test_value(subject, negated));
+  }
+
+  Condition test_value(const Operand& subject, bool negated) {
     for (const auto& [symbol, relation] : kOperators) {
       if (lexer_.accept(symbol)) return compare_to(subject, relation, negated);
     }
-    if (lexer_.accept("IS")) return is(subject, negated != lexer_.accept("NOT"));
     const bool has_not = lexer_.accept("NOT");
     if (lexer_.accept("BETWEEN")) return between(subject, negated != has_not);
     if (lexer_.accept("IN")) return in(subject, negated != has_not);
@@ -129,25 +134,35 @@ class Parser {
     if (!subject.is_truth_value()) lexer_.fail_expected("NULL");
     if (!truth && !lexer_.peek().is("FALSE")) lexer_.fail_expected("NULL, TRUE or FALSE");
     lexer_.next();
-    if (!negated) return has_truth(subject, truth);
-    return any_of({has_truth(subject, !truth), is_null(subject, false)});
+    if (!negated) return subject.on_rows(has_truth(subject, truth));
+    return any_of({subject.on_rows(has_truth(subject, !truth)), is_null(subject, false)});
   }
 
   static Condition is_null(const Operand& subject, bool negated) {
-    if (subject.is_column()) return {ColumnTest{subject.column, IsNull{negated}}};
-    return constant(subject.is_always_null() != negated);
+    if (!subject.is_column() || subject.is_absent) {
+      return constant((subject.is_absent || subject.is_always_null()) != negated);
+    }
+    if (subject.entries.empty()) {
+      return subject.is_never_null ? constant(negated)
+                                   : Condition{ColumnTest{subject.column, IsNull{negated}}};
+    }
+    // A missing key is null too.
+    Condition has_value = subject.on_rows(
+        subject.is_never_null ? constant(true)
+                              : Condition{ColumnTest{subject.column, IsNull{true}}});
+    std::get<AnyItem>(has_value.node).negated = !negated;
+    return has_value;
   }
 
   Lexer lexer_;
-  const Schema& schema_;
-  ColumnNames names_;
+  ColumnOperands columns_;
   size_t depth_ = 0;
 };
 
 }  // namespace
 
-Condition bind_where(std::string_view text, const Schema& schema) {
-  return text.empty() ? constant(true) : Parser(text, schema).parse();
+Condition bind_where(std::string_view text, const WhereScope& scope) {
+  return text.empty() ? constant(true) : Parser(text, scope).parse();
 }
 
 }  // namespace zebra

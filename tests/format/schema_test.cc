@@ -160,7 +160,8 @@ TEST(Schema, SuggestsTheNearestName) {
 TEST(Projection, SplitsNames) {
   EXPECT_THAT(parse_projection(R"( id,"a, b" , id,)"), ElementsAre("id", "a, b", "id"));
   EXPECT_THAT(parse_projection(" "), IsEmpty());
-  EXPECT_THROW(parse_projection("a,,b"), InvalidArgument);
+  EXPECT_THAT(parse_projection(R"(a,, b . "c d" #{x | y},,)"),
+              ElementsAre("a", "", R"(b."c d"#{x|y})"));
   EXPECT_THROW(parse_projection("unit price"), InvalidArgument);
 }
 

@@ -37,7 +37,7 @@ std::string show(const Condition& condition) {
 
 std::string bound(std::string_view text) {
   try {
-    return show(bind_where(text, schema()));
+    return show(bind_where(text, {schema(), PartLayout(schema())}));
   } catch (const InvalidArgument& error) {
     return error.what();
   }

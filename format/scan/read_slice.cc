@@ -1,0 +1,84 @@
+#include "format/scan/read_slice.h"
+
+#include <algorithm>
+
+#include "format/column/rows.h"
+#include "format/key/pick_rows.h"
+#include "format/nest/assemble.h"
+#include "format/nest/filter_rows.h"
+#include "format/scan/slice.h"
+
+namespace zebra {
+namespace {
+
+Column row_ids(uint64_t first, const Selection& wanted) {
+  Column ids = {.length = wanted.count, .values = Buffer(wanted.count * sizeof(uint64_t))};
+  auto* next = ids.values.as<uint64_t>();
+  for_each_run(wanted, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) *next++ = first + row;
+  });
+  return ids;
+}
+
+Column repeated(int32_t value, size_t count) {
+  Column column = {.length = count, .values = Buffer(count * sizeof value)};
+  std::fill_n(column.values.as<int32_t>(), count, value);
+  return column;
+}
+
+Column unstored(const ScanPlan& plan, const Selector& selector, uint64_t first_row_id,
+                const Selection& wanted) {
+  if (selector.kind == Selector::Kind::RowId) return row_ids(first_row_id, wanted);
+  if (selector.kind == Selector::Kind::SourceTable && plan.source_table) {
+    return repeated(*plan.source_table, wanted.count);
+  }
+  return null_column(selector.field.type, wanted.count);
+}
+
+void reverse(const ScanPlan& plan, Batch& batch) {
+  std::vector<RowRef> backwards(batch.num_rows);
+  auto row = static_cast<uint32_t>(batch.num_rows);
+  for (RowRef& pick : backwards) pick = {0, --row};
+  const Batch* source = &batch;
+  for (size_t i = 0; i < plan.columns.size(); ++i) {
+    batch.columns[i] = pick_column(plan.columns[i].field.type, {&source, 1}, i, backwards);
+  }
+}
+
+void narrow(const ScanPlan& plan, Slice& slice, const PlannedSlice& planned, Window& window) {
+  // Statistics alone are tried on all of a condition before any page is read for a part of it.
+  prune_rows(plan.condition, slice, window);
+  if (plan.counters) {
+    plan.counters->rows_in_skipped_pages +=
+        count_rows(planned.rows) - count_bits(window.mask(), window.length());
+  }
+  filter_rows(plan.condition, slice, window);
+}
+
+}  // namespace
+
+Batch read_slice(const ScanPlan& plan, std::span<const StoredNode> nodes,
+                 const PlannedSlice& planned) {
+  Window window(planned.rows, planned.stripe_rows);
+  std::optional<Slice> slice;
+  if (planned.stripe != nullptr) narrow(plan, slice.emplace(*planned.stripe), planned, window);
+  const Selection wanted = window.select();
+  Batch batch = {.num_rows = wanted.count};
+  if (wanted.count != 0) {
+    batch.columns.reserve(nodes.size());
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      batch.columns.push_back(
+          nodes[i].is_absent
+              ? unstored(plan, plan.columns[i], planned.first_row_id + window.first(), wanted)
+              : assemble(nodes[i], *slice, window.first(), wanted));
+    }
+    if (plan.reversed) reverse(plan, batch);
+  }
+  if (plan.counters) {
+    plan.counters->rows_passed += wanted.count;
+    plan.counters->pages_read += slice ? slice->pages_read() : 0;
+  }
+  return batch;
+}
+
+}  // namespace zebra
