@@ -3,10 +3,12 @@
 find_package(Threads REQUIRED)
 find_package(Boost REQUIRED COMPONENTS filesystem)
 find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET snappy liblz4 libzstd libxxhash)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 set(ZEBRA_LIBRARY_DEPENDENCIES
-    Threads::Threads Boost::filesystem fmt::fmt ZLIB::ZLIB PkgConfig::codecs PkgConfig::highway)
+    Threads::Threads Boost::filesystem fmt::fmt ZLIB::ZLIB PkgConfig::codecs PkgConfig::highway
+    $<LINK_ONLY:simdjson::simdjson>)

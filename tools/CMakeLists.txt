@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(simdjson REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(zebra_command ${sources})

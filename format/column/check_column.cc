@@ -38,12 +38,27 @@ void check_children(const Type& type, const Column& column) {
   }
 }
 
+// Then each value is valid if their whole text is.
+bool splits_no_character(const Column& column) {
+  const uint32_t* starts = text_offsets(column);
+  const uint32_t end = starts[column.length];
+  bool splits = false;
+  for (size_t row = 0; row < column.length; ++row) {
+    splits |= starts[row] != end && (column.values.data()[starts[row]] & 0xC0) == 0x80;
+  }
+  return !splits;
+}
+
 }  // namespace
 
 void check_utf8(const Column& column) {
+  constexpr size_t kSample = 1024;  // It spares most other text a pass.
   const uint8_t* bytes = column.values.data();
   const size_t size = text_offsets(column)[column.length];
-  if (size == 0 || is_ascii(bytes, size)) return;
+  if (size == 0 || (is_ascii(bytes, std::min(size, kSample)) && is_ascii(bytes, size))) return;
+  if (valid_utf8_prefix({column.values.as<char>(), size}) == size && splits_no_character(column)) {
+    return;
+  }
   for (size_t row = 0; row < column.length; ++row) {
     const std::string_view text = column.text(row);
     if (!column.is_null(row) && valid_utf8_prefix(text) != text.size()) {

@@ -61,7 +61,10 @@ Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches)
     return patches_size < best_cost;
   };
   const int64_t typical = typical_value(values, count);
+  // Where most values are equal, as the steps of a sparse column are, this rules out most widths.
+  if (values[count / 3] == values[2 * count / 3] && full_width > 1) try_packing(typical, 0);
   for (unsigned width = full_width; width-- > 0;) {
+    if (sizeof(VectorHeader) + packed_bytes(count, width) >= best_cost) continue;
     const auto span = static_cast<int64_t>(low_bits(width));
     if (!try_packing(std::clamp(typical - span / 2, min, max - span), width)) break;
   }

@@ -3,6 +3,8 @@
 
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
+#include "format/column/validity.h"
+#include "format/text/by_type.h"
 #include "format/text/calendar.h"
 #include "format/text/escaped_bytes.h"
 #include "format/text/floats.h"
@@ -23,11 +25,16 @@ void resize_bits(Buffer& bits, size_t rows) {
   if (bits.size() > before) std::fill_n(bits.data() + before, bits.size() - before, uint8_t{0xFF});
 }
 
-// One fixed-size copy serves most texts, with no branch on their length.
-void copy_in_blocks(std::string_view text, char* out) {
-  constexpr size_t kBlock = ColumnParser::kPadding;
-  std::memcpy(out, text.data(), kBlock);
-  if (text.size() > kBlock) std::memcpy(out + kBlock, text.data() + kBlock, text.size() - kBlock);
+Buffer present_bits(Texts texts) {
+  Buffer bits(bitmap_bytes(texts.size()));
+  for (size_t first = 0; first < texts.size(); first += 64) {
+    uint64_t word = 0;
+    for (size_t i = std::min(first + 64, texts.size()); i-- > first;) {
+      word = 2 * word + static_cast<uint64_t>(texts[i].data() != nullptr);
+    }
+    store(bits.data() + first / 8, word);
+  }
+  return bits;
 }
 
 // One call of ColumnParser::append. Each type has a short cut for its usual spelling, which every
@@ -36,112 +43,6 @@ class Appender {
  public:
   Appender(const Type& type, bool guessed, Texts texts, Column& column)
       : type_(type), guessed_(guessed), texts_(texts), column_(column) {}
-
-  size_t run() {
-    switch (type_.id) {
-      case TypeId::Record:
-      case TypeId::List:
-      case TypeId::FixedList:
-      case TypeId::Map:
-      case TypeId::Null:
-        return each_row([](size_t) {}, [](size_t, std::string_view) { return false; });
-      case TypeId::Bool:
-        return bools();
-      case TypeId::Int8:
-        return integers<int8_t>();
-      case TypeId::Int16:
-        return integers<int16_t>();
-      case TypeId::Int32:
-        return integers<int32_t>();
-      case TypeId::Int64:
-        return integers<int64_t>();
-      case TypeId::UInt8:
-        return integers<uint8_t>();
-      case TypeId::UInt16:
-        return integers<uint16_t>();
-      case TypeId::UInt32:
-        return integers<uint32_t>();
-      case TypeId::UInt64:
-        return integers<uint64_t>();
-      case TypeId::Float16:
-        return floats<Half>();
-      case TypeId::Float:
-        return floats<float>();
-      case TypeId::Double:
-        return floats<double>();
-      case TypeId::Decimal:
-        if (type_.size == 4) return decimals<int32_t>();
-        return type_.size == 8 ? decimals<int64_t>() : decimals<Int128>();
-      case TypeId::Date:
-        return type_.unit == TimeUnit::Day ? dates() : counts<int64_t>();
-      case TypeId::Time:
-        return type_.width() == 4 ? counts<int32_t>() : counts<int64_t>();
-      case TypeId::Timestamp:
-        return timestamps();
-      case TypeId::Duration:
-        return counts<int64_t>();
-      case TypeId::String:
-        return strings();
-      case TypeId::Bytes:
-      case TypeId::FixedBytes:
-        return bytes();
-    }
-    return 0;
-  }
-
- private:
-  template <typename OnNull, typename OnText>
-  size_t each_row(OnNull on_null, OnText on_text) {
-    const Texts texts = texts_;
-    for (size_t i = 0; i < texts.size(); ++i) {
-      if (texts[i].data() == nullptr) [[unlikely]] {
-        mark_null(i);
-        on_null(i);
-      } else if (!on_text(i, texts[i])) [[unlikely]] {
-        return i;
-      }
-    }
-    return texts.size();
-  }
-
-  void mark_null(size_t i) {
-    const size_t row = column_.length + i;
-    if (row / 8 >= column_.validity.size()) {
-      resize_bits(column_.validity, column_.length + texts_.size());
-    }
-    put_bit(column_.validity.data(), row, false);
-    ++column_.null_count;
-  }
-
-  // `quick` and `general` take a text and a place for its value, and say whether they filled it.
-  template <typename T, typename Quick, typename General>
-  size_t fixed(Quick quick, General general) {
-    T* out = reinterpret_cast<T*>(column_.values.extend(texts_.size() * sizeof(T)));
-    const size_t count = each_row([out](size_t i) { out[i] = T{}; },
-                                  [=](size_t i, std::string_view text) {
-                                    if (quick(text, out[i])) [[likely]]
-                                      return true;
-                                    return general(text, out[i]);
-                                  });
-    column_.values.resize((column_.length + count) * sizeof(T));
-    return count;
-  }
-
-  // For the types that are stored as integers.
-  template <typename T, typename Quick>
-  size_t counts(Quick quick) {
-    return fixed<T>(quick, [this](std::string_view text, T& out) {
-      const std::optional<Int128> value =
-          guessed_ ? guessed_count(type_, text) : any_count(type_, text);
-      out = static_cast<T>(value.value_or(0));
-      return value.has_value();
-    });
-  }
-
-  template <typename T>
-  size_t counts() {
-    return counts<T>([](std::string_view, T&) { return false; });
-  }
 
   template <typename T>
   size_t integers() {
@@ -197,6 +98,15 @@ class Appender {
     });
   }
 
+  size_t dates_in_millis() { return counts<int64_t>(); }
+
+  template <typename T>
+  size_t times() {
+    return counts<T>();
+  }
+
+  size_t durations() { return counts<int64_t>(); }
+
   size_t timestamps() {
     const size_t decimals = decimals_of(type_.unit);
     const bool zoned = !type_.zone.empty();
@@ -216,6 +126,60 @@ class Appender {
                     });
   }
 
+  size_t others() {
+    if (type_.id == TypeId::String) return strings();
+    if (type_.id == TypeId::Bytes || type_.id == TypeId::FixedBytes) return bytes();
+    return each_row([](size_t) {}, [](size_t, std::string_view) { return false; });
+  }
+
+ private:
+  template <typename OnNull, typename OnText>
+  size_t each_row(OnNull on_null, OnText on_text) {
+    const Texts texts = texts_;
+    bool any_null = false;
+    size_t i = 0;
+    for (; i < texts.size(); ++i) {
+      if (texts[i].data() == nullptr) [[unlikely]] {
+        any_null = true;
+        on_null(i);
+      } else if (!on_text(i, texts[i])) [[unlikely]] {
+        break;
+      }
+    }
+    append_validity(any_null ? present_bits(texts.first(i)).data() : nullptr, 0, i, column_);
+    return i;
+  }
+
+  // `quick` and `general` take a text and a place for its value, and say whether they filled it.
+  template <typename T, typename Quick, typename General>
+  size_t fixed(Quick quick, General general) {
+    T* out = reinterpret_cast<T*>(column_.values.extend(texts_.size() * sizeof(T)));
+    const size_t count = each_row([out](size_t i) { out[i] = T{}; },
+                                  [=](size_t i, std::string_view text) {
+                                    if (quick(text, out[i])) [[likely]]
+                                      return true;
+                                    return general(text, out[i]);
+                                  });
+    column_.values.resize((column_.length + count) * sizeof(T));
+    return count;
+  }
+
+  // For the types that are stored as integers.
+  template <typename T, typename Quick>
+  size_t counts(Quick quick) {
+    return fixed<T>(quick, [this](std::string_view text, T& out) {
+      const std::optional<Int128> value =
+          guessed_ ? guessed_count(type_, text) : any_count(type_, text);
+      out = static_cast<T>(value.value_or(0));
+      return value.has_value();
+    });
+  }
+
+  template <typename T>
+  size_t counts() {
+    return counts<T>([](std::string_view, T&) { return false; });
+  }
+
   size_t strings() {
     size_t size = 0;
     for (const std::string_view text : texts_) size += text.size();
@@ -226,7 +190,7 @@ class Appender {
     auto* ends = reinterpret_cast<int32_t*>(column_.offsets.extend(texts_.size() * sizeof end));
     return each_row([&](size_t i) { ends[i] = end; },
                     [&](size_t i, std::string_view text) {
-                      copy_in_blocks(text, chars + end);
+                      copy_with_slack(chars + end, text.data(), text.size());
                       end += static_cast<int32_t>(text.size());
                       ends[i] = end;
                       return true;
@@ -269,7 +233,7 @@ void ColumnParser::reserve(size_t rows) {
 }
 
 size_t ColumnParser::append(std::span<const std::string_view> texts) {
-  const size_t count = Appender(type_, accept_ == Accept::Guessed, texts, column_).run();
+  const size_t count = by_type(type_, Appender(type_, accept_ == Accept::Guessed, texts, column_));
   column_.length += count;
   return count;
 }
@@ -277,7 +241,6 @@ size_t ColumnParser::append(std::span<const std::string_view> texts) {
 Column ColumnParser::finish() && {
   if (type_.id == TypeId::Null) return {.length = column_.length, .null_count = column_.length};
   if (type_.id == TypeId::Bool) column_.values.resize(bitmap_bytes(column_.length));
-  if (column_.null_count != 0) resize_bits(column_.validity, column_.length);
   return std::move(column_);
 }
 

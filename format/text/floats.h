@@ -20,7 +20,7 @@ inline double to_double(const ShortNumeral& numeral) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(size) | uint64_t{numeral.negative} << 63);
 }
 
-// The short cut for what programs print: true, with its double, only for 16 or 17 significant
+// The short cut for what programs print: true, with its double, only for 15 to 17 significant
 // digits that are that double's shortest form. It may read 16 bytes past `text`.
 bool scan_shortest_double(std::string_view text, double& value);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "format/text/by_type.h"
 #include "format/text/calendar.h"
 #include "format/text/escaped_bytes.h"
 #include "format/text/floats.h"
@@ -15,74 +16,8 @@ namespace {
 // several at once: none waits to learn where the one before it ends.
 class Formatter {
  public:
-  Formatter(const Column& column, size_t begin, std::span<ShortText> texts)
-      : column_(column), begin_(begin), texts_(texts) {}
-
-  void run(const Type& type) const {
-    switch (type.id) {
-      case TypeId::Record:
-      case TypeId::List:
-      case TypeId::FixedList:
-      case TypeId::Map:
-      case TypeId::Null:
-        return;
-      case TypeId::Bool:
-        return bools();
-      case TypeId::Int8:
-        return integers<int8_t>();
-      case TypeId::Int16:
-        return integers<int16_t>();
-      case TypeId::Int32:
-        return integers<int32_t>();
-      case TypeId::Int64:
-        return integers<int64_t>();
-      case TypeId::UInt8:
-        return integers<uint8_t>();
-      case TypeId::UInt16:
-        return integers<uint16_t>();
-      case TypeId::UInt32:
-        return integers<uint32_t>();
-      case TypeId::UInt64:
-        return integers<uint64_t>();
-      case TypeId::Float16:
-        return floats<Half>();
-      case TypeId::Float:
-        return floats<float>();
-      case TypeId::Double:
-        return floats<double>();
-      case TypeId::Decimal:
-        if (type.size == 4) return with<int32_t>(write_decimal, type.scale);
-        if (type.size == 8) return with<int64_t>(write_decimal, type.scale);
-        return with<Int128>(write_decimal, type.scale);
-      case TypeId::Date:
-        return type.unit == TimeUnit::Day ? dates() : dates_in_millis();
-      case TypeId::Time:
-        if (type.width() == 4) return with<int32_t>(write_time, type.unit);
-        return with<int64_t>(write_time, type.unit);
-      case TypeId::Timestamp:
-        return timestamps(type.unit, !type.zone.empty());
-      case TypeId::Duration:
-        return with<int64_t>(write_duration, type.unit);
-      case TypeId::String:
-      case TypeId::Bytes:
-      case TypeId::FixedBytes:
-        throw InvalidArgument(type.to_string() + " has no short text");
-    }
-  }
-
- private:
-  template <typename T, typename Write>
-  void each(Write write) const {
-    const T* value = column_.values.as<T>() + begin_;
-    for (ShortText& text : texts_) {
-      text.size = static_cast<uint8_t>(write(*value++, text.chars.data()) - text.chars.data());
-    }
-  }
-
-  template <typename T, typename Write, typename Argument>
-  void with(Write write, Argument argument) const {
-    each<T>([=](T value, char* out) { return write(value, argument, out); });
-  }
+  Formatter(const Type& type, const Column& column, size_t begin, std::span<ShortText> texts)
+      : type_(type), column_(column), begin_(begin), texts_(texts) {}
 
   void bools() const {
     size_t row = begin_;
@@ -109,6 +44,18 @@ class Formatter {
     each<T>([](T value, char* out) { return write_float(value, out); });
   }
 
+  template <typename T>
+  void decimals() const {
+    with<T>(write_decimal, type_.scale);
+  }
+
+  template <typename T>
+  void times() const {
+    with<T>(write_time, type_.unit);
+  }
+
+  void durations() const { with<int64_t>(write_duration, type_.unit); }
+
   void dates() const {
     each<int32_t>([](int32_t days, char* out) { return write_date(days, out); });
   }
@@ -121,14 +68,33 @@ class Formatter {
     });
   }
 
-  void timestamps(TimeUnit unit, bool zoned) const {
-    each<int64_t>([=](int64_t value, char* out) {
+  void timestamps() const {
+    each<int64_t>([unit = type_.unit, zoned = !type_.zone.empty()](int64_t value, char* out) {
       out = write_timestamp(value, unit, out);
       *out = 'Z';
       return out + static_cast<size_t>(zoned);
     });
   }
 
+  void others() const {
+    if (type_.id != TypeId::Null) throw InvalidArgument(type_.to_string() + " has no short text");
+  }
+
+ private:
+  template <typename T, typename Write>
+  void each(Write write) const {
+    const T* value = column_.values.as<T>() + begin_;
+    for (ShortText& text : texts_) {
+      text.size = static_cast<uint8_t>(write(*value++, text.chars.data()) - text.chars.data());
+    }
+  }
+
+  template <typename T, typename Write, typename Argument>
+  void with(Write write, Argument argument) const {
+    each<T>([=](T value, char* out) { return write(value, argument, out); });
+  }
+
+  const Type& type_;
   const Column& column_;
   size_t begin_;
   std::span<ShortText> texts_;
@@ -137,7 +103,7 @@ class Formatter {
 }  // namespace
 
 void format_values(const Type& type, const Column& column, size_t begin, std::span<ShortText> out) {
-  Formatter(column, begin, out).run(type);
+  by_type(type, Formatter(type, column, begin, out));
 }
 
 std::string format_value(const Type& type, const Column& column, size_t row) {

@@ -84,7 +84,9 @@ void TypeGuess::add(std::span<const std::string_view> texts) {
       add(TypeGuess(kWallClock, 0, std::max<size_t>(text.size(), 20) - 20));
     } else if (scan_shortest_double(text, real)) {
       const size_t point = text.find('.');
-      add(TypeGuess(kFraction, point - (real < 0 ? 1 : 0), text.size() - point - 1));
+      const size_t end = std::min(text.find('e', text.size() - 4), text.size());
+      add(TypeGuess(end == text.size() ? kFraction : kExponent, point - (real < 0 ? 1 : 0),
+                    end - point - 1));
     } else {
       add(text);
       if (settled()) return;

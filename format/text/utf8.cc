@@ -1,8 +1,12 @@
+#include <simdjson.h>
+
 #include "format/text/digits.h"
 #include "zebra/text.h"
 
 namespace zebra {
 namespace {
+
+constexpr size_t kLeastForSimd = 64;
 
 // The length of the character that starts `text`, or 0 if it is invalid.
 size_t character_size(std::string_view text) {
@@ -23,6 +27,7 @@ size_t character_size(std::string_view text) {
 }  // namespace
 
 size_t valid_utf8_prefix(std::string_view text) {
+  if (text.size() >= kLeastForSimd && simdjson::validate_utf8(text)) return text.size();
   size_t at = 0;
   while (at < text.size()) {
     if (text.size() - at >= 8) {

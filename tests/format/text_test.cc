@@ -150,22 +150,25 @@ TEST(Text, LongDecimalsAreGuessedToBeDoublesOnlyIfTheyComeBack) {
   for (int i = 0; i < 200000; ++i) {
     const double near =
         std::ldexp(static_cast<double>((random() >> 11 >> i % 2 * (random() % 53)) + 1), -53) *
-        std::pow(10.0, random() % 9);
+        std::pow(10.0, static_cast<int>(random() % 28) - 12);
+    const auto form = i % 7 < 2 ? std::chars_format::scientific : std::chars_format::fixed;
     std::array<char, 128> chars{};
-    char* end = i % 3 == 0
-                    ? std::to_chars(chars.begin(), chars.end(), near, std::chars_format::fixed).ptr
-                    : std::to_chars(chars.begin(), chars.end(), near, std::chars_format::fixed,
-                                    static_cast<int>(8 + random() % 12))
-                          .ptr;
-    if (i % 5 == 0) end[-1] = static_cast<char>('1' + random() % 9);
+    char* end = i % 3 == 0 ? std::to_chars(chars.begin(), chars.end(), near, form).ptr
+                           : std::to_chars(chars.begin(), chars.end(), near, form,
+                                           static_cast<int>(1 + random() % 24))
+                                 .ptr;
     const std::string_view text(chars.data(), end);
-    if (text.ends_with('0')) continue;
+    char& last_digit = chars[std::min(text.find('e'), text.size()) - 1];
+    if (i % 5 == 0) last_digit = static_cast<char>('1' + random() % 9);
+    if (last_digit == '0') continue;
     const double value = std::strtod(chars.data(), nullptr);
     ASSERT_EQ(parse_value(type, text).value<double>(0), value) << text;
     std::array<char, 128> shortest{};
-    std::to_chars(shortest.begin(), shortest.end(), value, std::chars_format::fixed);
+    std::to_chars(shortest.begin(), shortest.end(), value, form);
     ColumnParser parser(type, ColumnParser::Accept::Guessed);
     ASSERT_EQ(parser.append({&text, 1}) == 1, text == shortest.data()) << text;
+    if (text != shortest.data()) continue;
+    ASSERT_EQ(std::move(parser).finish().value<double>(0), value) << text;
   }
 }
 

@@ -30,13 +30,16 @@ std::string_view trimmed(std::string_view text) {
 }
 
 char* unquote(std::string_view field, char* out) {
-  for (size_t i = 1; i < field.size(); ++i) {
-    if (field[i] == '"' && (++i == field.size() || field[i] != '"')) {
-      return trimmed(field.substr(i)).empty() ? out : nullptr;
+  for (size_t from = 1;;) {
+    const size_t quote = field.find('"', from);
+    if (quote == std::string_view::npos) return nullptr;
+    out += field.copy(out, quote - from, from);
+    if (!field.substr(quote + 1).starts_with('"')) {
+      return trimmed(field.substr(quote + 1)).empty() ? out : nullptr;
     }
-    *out++ = field[i];
+    *out++ = '"';
+    from = quote + 2;
   }
-  return nullptr;
 }
 
 bool is_null_word(std::string_view field) {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "tools/csv/valid_utf8.h"
+#include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {
@@ -62,7 +62,7 @@ void RowSplitter::scan_more() {
     const uint32_t* end = find_field_ends(text_, scan_, ends_.as<uint32_t>() + count);
     ends_.resize(static_cast<size_t>(end - ends_.as<uint32_t>()) * sizeof(uint32_t));
   }
-  if (scan_.non_ascii && !valid_size_) valid_size_ = valid_size(text_);
+  if (scan_.non_ascii && !valid_size_) valid_size_ = valid_utf8_prefix(text_);
   if (valid_size_ && *valid_size_ < std::min(scan_.position, text_.size())) {
     fail_at(*valid_size_, std::nullopt, not_utf8(text_[*valid_size_]));
   }

@@ -41,38 +41,39 @@ Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
   return cell_of(out, size, quoted);
 }
 
-void CellMaker::make(size_t begin, std::span<Cell> cells) {
-  if (column_.null_count != column_.length) {
-    if (type_.id == TypeId::String) {
-      strings(begin, cells);
-    } else if (type_.id == TypeId::Bytes || type_.id == TypeId::FixedBytes) {
-      bytes(begin, cells);
+void CellMaker::make(const Type& type, const Column& column, size_t begin, std::span<Cell> cells) {
+  if (column.null_count != column.length) {
+    if (type.id == TypeId::String) {
+      strings(column, begin, cells);
+    } else if (type.id == TypeId::Bytes || type.id == TypeId::FixedBytes) {
+      bytes(type, column, begin, cells);
     } else {
-      short_values(begin, cells);
+      short_values(type, column, begin, cells);
     }
   }
-  if (column_.null_count == 0) return;
+  if (column.null_count == 0) return;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (column_.is_null(begin + i)) cells[i] = cell_of(kNull.data(), style_.json ? 4 : 0, false);
+    if (column.is_null(begin + i)) cells[i] = cell_of(kNull.data(), style_.json ? 4 : 0, false);
   }
 }
 
-void CellMaker::short_values(size_t begin, std::span<Cell> cells) {
+void CellMaker::short_values(const Type& type, const Column& column, size_t begin,
+                             std::span<Cell> cells) {
   texts_.resize(cells.size() * sizeof(ShortText));
   const std::span texts(texts_.as<ShortText>(), cells.size());
-  format_values(type_, column_, begin, texts);
-  const bool quoted = style_.json && type_.id >= TypeId::Date && type_.id <= TypeId::Duration;
+  format_values(type, column, begin, texts);
+  const bool quoted = style_.json && type.id >= TypeId::Date && type.id <= TypeId::Duration;
   for (size_t i = 0; i < cells.size(); ++i)
     cells[i] = cell_of(texts[i].chars.data(), texts[i].size, quoted);
-  if (!style_.json || type_.id < TypeId::Float16 || type_.id > TypeId::Double) return;
+  if (!style_.json || type.id < TypeId::Float16 || type.id > TypeId::Double) return;
   for (Cell& cell : cells) {
     if (cell.text[cell.size - 1] > '9') cell.quoted = true;  // JSON has no nan or inf.
   }
 }
 
-void CellMaker::strings(size_t begin, std::span<Cell> cells) {
-  const int32_t* offsets = column_.offsets.as<int32_t>() + begin;
-  const char* chars = column_.values.as<char>();
+void CellMaker::strings(const Column& column, size_t begin, std::span<Cell> cells) {
+  const int32_t* offsets = column.offsets.as<int32_t>() + begin;
+  const char* chars = column.values.as<char>();
   const bool json = style_.json;
   for (size_t i = 0; i < cells.size(); ++i) {
     const auto size = static_cast<size_t>(offsets[i + 1] - offsets[i]);
@@ -108,12 +109,12 @@ void CellMaker::strings(size_t begin, std::span<Cell> cells) {
   }
 }
 
-void CellMaker::bytes(size_t begin, std::span<Cell> cells) {
+void CellMaker::bytes(const Type& type, const Column& column, size_t begin, std::span<Cell> cells) {
   std::vector<std::string> values;
   size_t room = 0;
   for (size_t i = 0; i < cells.size(); ++i) {
     // Such text is printable ASCII, of which no character grows to more than two.
-    room += 2 * values.emplace_back(format_value(type_, column_, begin + i)).size() + 1;
+    room += 2 * values.emplace_back(format_value(type, column, begin + i)).size() + 1;
   }
   texts_.resize(0);
   texts_.reserve(room);

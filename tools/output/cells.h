@@ -29,23 +29,20 @@ struct Cell {
 // Writes `text` escaped for the style, in at most six times its size and one byte more.
 Cell escape_text(std::string_view text, const RowStyle& style, char* out);
 
-// Turns runs of one column's rows into cells.
+// Turns runs of a column's rows into cells.
 class CellMaker {
  public:
-  CellMaker(const Type& type, const Column& column, const RowStyle& style)
-      : type_(type), column_(column), style_(style) {}
+  explicit CellMaker(const RowStyle& style) : style_(style) {}
 
   // The cells last until the next call.
-  void make(size_t begin, std::span<Cell> cells);
+  void make(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
 
  private:
-  void short_values(size_t begin, std::span<Cell> cells);
-  void strings(size_t begin, std::span<Cell> cells);
-  void bytes(size_t begin, std::span<Cell> cells);
+  void short_values(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
+  void strings(const Column& column, size_t begin, std::span<Cell> cells);
+  void bytes(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
   Cell escaped(std::string_view text);
 
-  const Type& type_;
-  const Column& column_;
   const RowStyle& style_;
   Buffer texts_;
   Buffer marks_;

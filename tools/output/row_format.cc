@@ -10,7 +10,8 @@
 namespace zebra::cli {
 namespace {
 
-constexpr size_t kRowsPerStep = 64;
+constexpr size_t kTileRows = 64;
+constexpr size_t kTileColumns = 32;
 
 // One copy of a fixed size serves most cells, with no branch on their length.
 char* put_text(Cell cell, char* out) {
@@ -54,43 +55,77 @@ std::string RowFormat::header() const {
   return line;
 }
 
-template <bool kJson>
-char* RowFormat::join(const Cell* cells, size_t rows, char* out) const {
-  const size_t width = schema_.fields.size();
-  const Cell* keys = keys_.data();
-  for (size_t row = 0; row < rows; ++row) {
+// The cells of so few rows and columns that they stay in the cache.
+class RowFormat::Tile {
+ public:
+  explicit Tile(const RowFormat& format) : format_(format) {
+    const size_t columns = std::min(kTileColumns, format.schema_.fields.size());
+    for (size_t i = 0; i < columns; ++i) makers_.emplace_back(format.style_);
+  }
+
+  void fill(const Batch& batch, size_t first_row, size_t rows, size_t first_column) {
+    rows_ = rows;
+    first_ = first_column;
+    width_ = std::min(kTileColumns, batch.columns.size() - first_);
+    cells_.resize(width_ * rows);
+    for (size_t i = 0; i < width_; ++i) {
+      makers_[i].make(format_.schema_.fields[first_ + i].type, batch.columns[first_ + i], first_row,
+                      std::span(cells_).subspan(i * rows, rows));
+    }
+  }
+
+  // Appends the tile's part of one row's line.
+  template <bool kJson>
+  void write(size_t row, Buffer& text) const {
+    const size_t width = width_;
+    const size_t stride = rows_;
+    const Cell* cells = cells_.data() + row;
+    const Cell* keys = kJson ? format_.keys_.data() + first_ : nullptr;
+    size_t room = 3 * width + 2;
+    for (size_t i = 0; i < width; ++i) room += cells[i * stride].size + (kJson ? keys[i].size : 0);
+    text.reserve(text.size() + room);
+    char* out = text.as<char>() + text.size();
     for (size_t i = 0; i < width; ++i) {
-      const Cell cell = cells[i * rows + row];
       if (kJson) out = put_text(keys[i], out);
-      out = put(cell, out);
+      out = put(cells[i * stride], out);
       if (!kJson) *out++ = ',';
     }
-    if (kJson) out = std::ranges::copy(std::string_view("}\n"), out).out;
-    out[-1] = '\n';
+    if (first_ + width == format_.schema_.fields.size()) {
+      if (kJson) out = std::ranges::copy(std::string_view("}\n"), out).out;
+      out[-1] = '\n';
+    }
+    text.resize(static_cast<size_t>(out - text.as<char>()));
   }
-  return out;
-}
+
+ private:
+  const RowFormat& format_;
+  std::vector<CellMaker> makers_;
+  std::vector<Cell> cells_;  // Column by column.
+  size_t rows_ = 0;
+  size_t first_ = 0;
+  size_t width_ = 0;
+};
 
 Buffer RowFormat::lines(const Batch& batch, size_t begin, size_t end) const {
   const size_t width = schema_.fields.size();
-  std::vector<CellMaker> makers;
-  makers.reserve(width);
-  for (size_t i = 0; i < width; ++i)
-    makers.emplace_back(schema_.fields[i].type, batch.columns[i], style_);
-  std::vector<Cell> cells;
+  Tile tile(*this);
+  // Lines that span several tiles grow side by side.
+  std::vector<Buffer> long_lines(width > kTileColumns ? kTileRows : 0);
   Buffer lines;
-  for (size_t row = begin; row < end; row += kRowsPerStep) {
-    const size_t rows = std::min(kRowsPerStep, end - row);
-    cells.resize(width * rows);
-    for (size_t i = 0; i < width; ++i)
-      makers[i].make(row, std::span(cells).subspan(i * rows, rows));
-    size_t room = rows * (key_text_.size() + 3 * width + 2);
-    for (const Cell& cell : cells) room += cell.size;
-    const size_t expected = row == begin ? 0 : lines.size() / (row - begin) * (end - begin);
-    lines.reserve(std::max(lines.size(), expected) + room);
-    char* out = lines.as<char>() + lines.size();
-    out = style_.json ? join<true>(cells.data(), rows, out) : join<false>(cells.data(), rows, out);
-    lines.resize(static_cast<size_t>(out - lines.as<char>()));
+  for (size_t first = begin; first < end; first += kTileRows) {
+    const size_t rows = std::min(kTileRows, end - first);
+    if (first != begin) lines.reserve(lines.size() / (first - begin) * (end - begin));
+    for (size_t column = 0; column < width; column += kTileColumns) {
+      tile.fill(batch, first, rows, column);
+      for (size_t row = 0; row < rows; ++row) {
+        Buffer& text = long_lines.empty() ? lines : long_lines[row];
+        style_.json ? tile.write<true>(row, text) : tile.write<false>(row, text);
+      }
+    }
+    for (Buffer& line : long_lines) {
+      lines.append(line.data(), line.size());
+      line.resize(0);
+    }
   }
   return lines;
 }

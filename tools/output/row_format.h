@@ -19,9 +19,7 @@ class RowFormat {
   Buffer lines(const Batch& batch, size_t begin, size_t end) const;
 
  private:
-  // `cells` holds `rows` for each column in turn.
-  template <bool kJson>
-  char* join(const Cell* cells, size_t rows, char* out) const;
+  class Tile;
 
   Schema schema_;
   RowStyle style_;

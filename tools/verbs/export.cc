@@ -18,7 +18,7 @@ namespace zebra::cli {
 namespace {
 
 constexpr size_t kBytesPerTask = size_t{256} << 10;
-constexpr size_t kBytesPerColumn = 192;  // A task pays a fixed price for each column.
+constexpr size_t kBytesPerColumn = 768;  // A task pays a fixed price for each column.
 constexpr size_t kMostTasks = 64;
 constexpr const char* kRowId = "row_id";
 
