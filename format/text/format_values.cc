@@ -82,7 +82,7 @@ class Formatter {
 
  private:
   template <typename T, typename Write>
-  void each(Write write) const {
+  [[gnu::flatten]] void each(Write write) const {
     const T* value = column_.values.as<T>() + begin_;
     for (ShortText& text : texts_) {
       text.size = static_cast<uint8_t>(write(*value++, text.chars.data()) - text.chars.data());

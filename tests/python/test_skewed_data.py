@@ -52,6 +52,12 @@ def test_huge_views_that_a_sample_misses_are_split(path):
     stored(path, text=pa.concat_arrays([small[:100], huge, huge, huge, small]))
 
 
+def test_a_character_that_is_split_between_two_strings_is_refused(path):
+    halves = pa.array(["é".encode() * 50 + b"\xc3", b"\xa9"]).view(pa.string())
+    with pytest.raises(zt.InvalidArgument, match="not valid UTF-8"):
+        zt.write(path, pa.table({"text": halves}))
+
+
 def test_a_string_that_is_not_utf8_is_refused(path):
     with pytest.raises(zt.InvalidArgument, match=r"column 'text': 'a\\xff' is not valid UTF-8"):
         zt.write(path, pa.table({"text": pa.array([b"b", b"a\xff"]).view(pa.string())}))

@@ -74,30 +74,41 @@ class RowFormat::Tile {
     }
   }
 
-  // Appends the tile's part of one row's line.
-  template <bool kJson>
-  void write(size_t row, Buffer& text) const {
-    const size_t width = width_;
-    const size_t stride = rows_;
-    const Cell* cells = cells_.data() + row;
-    const Cell* keys = kJson ? format_.keys_.data() + first_ : nullptr;
-    size_t room = 3 * width + 2;
-    for (size_t i = 0; i < width; ++i) room += cells[i * stride].size + (kJson ? keys[i].size : 0);
+  // Appends the tile's part of the lines [begin, end).
+  void write(size_t begin, size_t end, Buffer& text) const {
+    const bool json = format_.style_.json;
+    size_t room = (end - begin) * (3 * width_ + 2);
+    for (size_t i = 0; i < width_; ++i) {
+      for (size_t row = begin; row < end; ++row) room += cells_[i * rows_ + row].size;
+      if (json) room += (end - begin) * format_.keys_[first_ + i].size;
+    }
     text.reserve(text.size() + room);
     char* out = text.as<char>() + text.size();
-    for (size_t i = 0; i < width; ++i) {
-      if (kJson) out = put_text(keys[i], out);
-      out = put(cells[i * stride], out);
-      if (!kJson) *out++ = ',';
-    }
-    if (first_ + width == format_.schema_.fields.size()) {
-      if (kJson) out = std::ranges::copy(std::string_view("}\n"), out).out;
-      out[-1] = '\n';
-    }
+    out = json ? join<true>(begin, end, out) : join<false>(begin, end, out);
     text.resize(static_cast<size_t>(out - text.as<char>()));
   }
 
  private:
+  template <bool kJson>
+  char* join(size_t begin, size_t end, char* out) const {
+    const size_t width = width_;
+    const size_t rows = rows_;
+    const Cell* cells = cells_.data();
+    const Cell* keys = kJson ? format_.keys_.data() + first_ : nullptr;
+    const bool ends_lines = first_ + width == format_.schema_.fields.size();
+    for (size_t row = begin; row < end; ++row) {
+      for (size_t i = 0; i < width; ++i) {
+        if (kJson) out = put_text(keys[i], out);
+        out = put(cells[i * rows + row], out);
+        if (!kJson) *out++ = ',';
+      }
+      if (!ends_lines) continue;
+      if (kJson) out = std::ranges::copy(std::string_view("}\n"), out).out;
+      out[-1] = '\n';
+    }
+    return out;
+  }
+
   const RowFormat& format_;
   std::vector<CellMaker> makers_;
   std::vector<Cell> cells_;  // Column by column.
@@ -117,9 +128,10 @@ Buffer RowFormat::lines(const Batch& batch, size_t begin, size_t end) const {
     if (first != begin) lines.reserve(lines.size() / (first - begin) * (end - begin));
     for (size_t column = 0; column < width; column += kTileColumns) {
       tile.fill(batch, first, rows, column);
-      for (size_t row = 0; row < rows; ++row) {
-        Buffer& text = long_lines.empty() ? lines : long_lines[row];
-        style_.json ? tile.write<true>(row, text) : tile.write<false>(row, text);
+      if (long_lines.empty()) {
+        tile.write(0, rows, lines);
+      } else {
+        for (size_t row = 0; row < rows; ++row) tile.write(row, row + 1, long_lines[row]);
       }
     }
     for (Buffer& line : long_lines) {
