@@ -8,7 +8,9 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET snappy liblz4 libzstd libxxhash)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 set(ZEBRA_LIBRARY_DEPENDENCIES
     Threads::Threads Boost::filesystem fmt::fmt ZLIB::ZLIB PkgConfig::codecs PkgConfig::highway
-    $<LINK_ONLY:simdjson::simdjson>)
+    PkgConfig::pcre2 ${UNISTRING_LIBRARY} $<LINK_ONLY:simdjson::simdjson>)

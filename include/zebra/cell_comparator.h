@@ -31,6 +31,7 @@ enum class ComparatorKind : uint8_t {
   Substring,
   Regex,
   RegexNoCase,
+  RegexBytes,  // Each byte is a character, as with HBase's charset ISO-8859-1.
   BitAnd,
   BitOr,
   BitXor,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -37,7 +38,7 @@ class FilterState {
  public:
   virtual ~FilterState() = default;
 
-  // True drops the row unread.
+  // True drops the row. As in HBase, a forward scan may still show its cells to `filter_cell`.
   virtual bool filter_row_key(std::string_view /*row*/) { return false; }
 
   virtual CellCode filter_cell(const Cell& /*cell*/) { return CellCode::Include; }
@@ -48,8 +49,8 @@ class FilterState {
   // May change an included cell's value, to bytes that last until the next call.
   virtual void transform(Cell& /*cell*/) {}
 
-  // These two need `FilterTraits::row_level`. The first may remove cells; the second is asked if
-  // any remain, and true drops the row.
+  // The first may remove cells, and needs `FilterTraits::row_level`. The second is asked if any
+  // remain, and true drops the row.
   virtual void filter_row_cells(std::vector<Cell>& /*cells*/) {}
   virtual bool filter_row() { return false; }
 
@@ -69,8 +70,19 @@ struct FilterTraits {
   // What it makes of a row depends on the rows that it saw before, so one state must see them all,
   // in order. Otherwise each thread may start its own, at any row.
   bool remembers_rows = true;
-  // It returns Seek, and in an AND list is asked for a hint even if an earlier member rejects.
+  // Even a row of which it includes no cell can change it, so no row may be skipped. Otherwise a
+  // hint in a later row holds for every family.
+  bool minds_empty_rows = true;
+  // In an AND list it is shown a cell that an earlier member rejects, in case it returns Seek.
   bool seeks = false;
+};
+
+// How the keys of a stream's rows follow each other.
+struct KeyFlow {
+  bool reversed = false;
+  // Whether their bytes ascend, or descend if reversed. If not, as in a table sorted DESC, a key
+  // tells nothing of later ones, and hints in other rows are ignored.
+  bool ordered = true;
 };
 
 // A filter's definition. It never changes, so scans and threads can share it.
@@ -79,18 +91,19 @@ class Filter {
   virtual ~Filter() = default;
 
   // A fresh state, which may refer to this filter.
-  virtual std::unique_ptr<FilterState> start(bool reversed) const = 0;
+  virtual std::unique_ptr<FilterState> start(KeyFlow flow) const = 0;
 
   virtual FilterTraits traits() const { return {}; }
 
-  // For built-in filters, what `parse_filter` reads back with `Operands::Escaped`.
+  // Built-in filters give the filter language, with `Operands::Escaped`.
   virtual std::string to_string() const { return "CustomFilter()"; }
 };
 
 using FilterPtr = std::shared_ptr<const Filter>;
 
-// How deep lists, SKIP and WHILE may nest, in text and in code.
+// How deep lists, SKIP and WHILE may nest, and how many filters they may hold, in text and in code.
 inline constexpr int kMaxFilterDepth = 100;
+inline constexpr size_t kMaxFilterCount = 1'000'000;
 
 enum class Operands : uint8_t {
   Raw,      // Each byte between quotes stands for itself, as in HBase.

@@ -35,6 +35,13 @@ struct FuzzyRowFilter {
     std::string mask;  // Byte 0 where the key is fixed, 1 where it is free.
   };
   std::vector<Pattern> patterns;
+
+  // Whether `key` starts with a match of some pattern. A shorter key does not.
+  bool matches(std::string_view key) const;
+
+  // Where a scan goes on from `key`, which does not match; nothing if no later key can. Forward it
+  // is the least match above `key`. Reversed it is at most `key`, and the next match lies below it.
+  std::optional<std::string> next_key(std::string_view key, bool reversed) const;
 };
 
 struct MultiRowRangeFilter {

@@ -25,14 +25,14 @@ class CellWalk {
  public:
   // `families` are all that the table has. Throws InvalidArgument for an unknown family, a bad time
   // range, count of versions or batch, and a batch with a row-level filter.
-  CellWalk(const Scan& scan, std::vector<WalkFamily> families);
+  CellWalk(const Scan& scan, std::vector<WalkFamily> families, bool keys_ascend = true);
   CellWalk(CellWalk&&) noexcept;
   ~CellWalk();
 
   // Takes one row's cells in order, at most one for each column and timestamp, and leaves those
   // that the scan returns; a value that the filter changed lasts until the next call. Cells of
   // families that are not selected may be left out. Those of qualifiers that are not selected
-  // matter only to a filter that remembers rows, which is shown the keys of their rows.
+  // matter only to a filter that minds empty rows.
   void walk(std::vector<Cell>& row);
 
   // No further row can give a cell.
