@@ -7,6 +7,7 @@ import subprocess
 import tarfile
 import tempfile
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -75,12 +76,16 @@ def _scratch(folder: Path) -> tempfile.TemporaryDirectory:
     return tempfile.TemporaryDirectory(dir=folder)
 
 
+def made_once(path: Path, write: Callable[[str], object]) -> Path:
+    if not path.exists():
+        with _scratch(path.parent) as scratch:
+            write(f"{scratch}/{path.name}")
+            shutil.move(f"{scratch}/{path.name}", path)
+    return path
+
+
 def _csv_of(parquet: Path, csv: Path) -> Path:
-    if not csv.exists():
-        with _scratch(csv.parent) as scratch:
-            duckdb.read_parquet(str(parquet)).write_csv(f"{scratch}/rows.csv")
-            shutil.move(f"{scratch}/rows.csv", csv)
-    return csv
+    return made_once(csv, lambda path: duckdb.read_parquet(str(parquet)).write_csv(path))
 
 
 def lineitem(folder: Path, scale: float) -> Dataset:

@@ -14,6 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 
 import scans
+import shapes
 import text
 import writes
 from datasets import DATASETS
@@ -37,7 +38,7 @@ INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/run", description=__doc__)
     for flag, choices in [
-        ("--rows", [*ROWS, INSERTER_MEMORY]),
+        ("--rows", [*ROWS, *shapes.ROWS, INSERTER_MEMORY]),
         ("--sets", [*DATASETS]),
         ("--peers", PEERS),
     ]:
@@ -79,6 +80,10 @@ def main() -> None:
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
             for row in rows:
                 row(Session(data, options, Path(scratch)))
+        for make, row in [shapes.ROWS[name] for name in options.rows if name in shapes.ROWS]:
+            data = make(options.data)
+            print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
+            row(Session(data, options, Path(scratch)))
         if INSERTER_MEMORY in options.rows:
             print("\nthe memory of one inserter")
             inserter_memory(Path(scratch) / "table")

@@ -24,7 +24,7 @@ def _entrant(
     )
 
 
-def _race(session: Session, row: str, queries: list[Query]) -> None:
+def race_scans(session: Session, row: str, queries: list[Query]) -> None:
     scanners = [scanner for scanner in SCANNERS if session.includes(scanner.peer)]
     for query in queries:
         if session.options.query in query.name:
@@ -34,8 +34,8 @@ def _race(session: Session, row: str, queries: list[Query]) -> None:
 
 
 def full_scan(session: Session) -> None:
-    _race(session, "full scan", session.data.full_scans())
+    race_scans(session, "full scan", session.data.full_scans())
 
 
 def filtered_scan(session: Session) -> None:
-    _race(session, "filtered scan", session.data.filtered_scans())
+    race_scans(session, "filtered scan", session.data.filtered_scans())
