@@ -4,6 +4,7 @@
 #include "meta/protocol/records.h"
 #include "writer/inserter_impl.h"
 #include "writer/rows/conform.h"
+#include "writer/rows/value_reader.h"
 #include "zebra/multiple_outputs.h"
 
 // Rivals compete in the first table alone. Each record there carries the tokens for the others, so
@@ -55,8 +56,9 @@ void PartitionedInserter::deal(const Batch& batch) {
   std::vector<std::vector<RowRef>> picks(outputs_.size());
   std::vector<Value> values(schema.fields.size());
   for (uint32_t row = 0; row < batch.num_rows; ++row) {
+    ValueReader reader;
     for (size_t i = 0; i < values.size(); ++i) {
-      values[i] = value_at(schema.fields[i].type, batch.columns[i], row);
+      values[i] = reader.at(schema.fields[i].type, batch.columns[i], row);
     }
     picks[output_of(values, partitioner_, outputs_.size())].push_back({0, row});
   }

@@ -6,8 +6,6 @@
 namespace zebra {
 namespace {
 
-bool has_offsets(const Type& type) { return type.has_text_offsets() || type.has_item_offsets(); }
-
 size_t fixed_bytes(const Type& type, size_t rows) {
   return type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width();
 }

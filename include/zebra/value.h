@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,14 +19,17 @@ struct Decimal {
   int scale = 0;
 };
 
-// One field of a row on its way into a table. It does not own its text.
+// One field of a row on its way into a table. It does not own its text or its items.
 //
 // A number fits any numeric column that holds it exactly, but a real never fits an integer or a
 // decimal. Text fits string (if it is UTF-8) and bytes. A date, time, timestamp or duration is
-// given as an integer, in the unit of its column.
+// given as an integer, in the unit of its column. The same holds within nested values:
+//
+//   inserter.insert({7, Value::record({1.5, 2.5}), Value::list({1, 2}), Value::map({{"a", 1}})});
 class Value {
  public:
-  enum class Kind : uint8_t { Null, Bool, Integer, Real, Decimal, Text };
+  enum class Kind : uint8_t { Null, Bool, Integer, Real, Decimal, Text, Record, List, Map };
+  struct Entry;
 
   Value() : number_(0) {}
   Value(std::nullptr_t) : Value() {}
@@ -40,6 +44,17 @@ class Value {
   template <typename T>
   Value(const std::optional<T>& value) : Value(value ? Value(*value) : Value()) {}
 
+  // A value for each field, in order.
+  static Value record(std::span<const Value> fields) { return {Kind::Record, fields}; }
+  static Value record(std::initializer_list<Value> fields) { return {Kind::Record, fields}; }
+
+  // For a list, a fixed-size list or a collection.
+  static Value list(std::span<const Value> items) { return {Kind::List, items}; }
+  static Value list(std::initializer_list<Value> items) { return {Kind::List, items}; }
+
+  static Value map(std::span<const Entry> entries);
+  static Value map(std::initializer_list<Entry> entries);
+
   Kind kind() const { return kind_; }
   bool is_null() const { return kind_ == Kind::Null; }
 
@@ -49,16 +64,41 @@ class Value {
   double real() const { return real_; }
   Decimal decimal() const { return {number_, scale_}; }
   std::string_view text() const { return text_; }
+  std::span<const Value> items() const { return parts<Value>(); }  // Of a record too.
+  std::span<const Entry> entries() const;
 
  private:
+  struct Parts {
+    const void* first;
+    size_t count;
+  };
+
+  template <typename Range>
+  Value(Kind kind, const Range& parts) : parts_{std::data(parts), parts.size()}, kind_(kind) {}
+
+  template <typename T>
+  std::span<const T> parts() const {
+    return {static_cast<const T*>(parts_.first), parts_.count};
+  }
+
   union {
     Int128 number_;
     double real_;
     std::string_view text_;
+    Parts parts_;
   };
   int scale_ = 0;
   Kind kind_ = Kind::Null;
 };
+
+struct Value::Entry {
+  Value key;
+  Value value;
+};
+
+inline Value Value::map(std::span<const Entry> entries) { return {Kind::Map, entries}; }
+inline Value Value::map(std::initializer_list<Entry> entries) { return {Kind::Map, entries}; }
+inline std::span<const Value::Entry> Value::entries() const { return parts<Entry>(); }
 
 // A value for each column, in schema order.
 using Row = std::span<const Value>;

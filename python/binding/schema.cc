@@ -17,13 +17,13 @@ nb::dict to_dict(const Metadata& metadata) {
   return entries;
 }
 
-nb::list fields_of(const Schema& schema) {
-  nb::list fields;
-  for (const Field& field : schema.fields) {
-    fields.append(nb::make_tuple(field.name, field.type.to_string(), field.nullable,
-                                 to_dict(field.metadata)));
+nb::list describe(const std::vector<Field>& fields) {
+  nb::list described;
+  for (const Field& field : fields) {
+    described.append(nb::make_tuple(field.name, field.type.to_string(), field.nullable,
+                                    to_dict(field.metadata), describe(field.type.children)));
   }
-  return fields;
+  return described;
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ void bind_schema(nb::module_& module) {
           })
       .def("to_string", &Schema::to_string)
       .def("equals", [](const Schema& schema, const Schema& other) { return schema == other; })
-      .def("fields", fields_of)
+      .def("fields", [](const Schema& schema) { return describe(schema.fields); })
       .def("metadata", [](const Schema& schema) { return to_dict(schema.metadata); });
   module.def("parse_projection", parse_projection);
 }

@@ -26,9 +26,10 @@ void write(const Path& path, const nb::capsule& stream, const std::string& hint,
   loader.close();
 }
 
-void insert_row(Inserter& self, const nb::tuple& row, const nb::callable& convert) {
-  const std::vector<Value> values = to_values(row, convert);
-  self.use([&](TableInserter& inserter) { inserter.insert(values); });
+void insert_row(Inserter& self, const Schema& schema, const nb::tuple& row,
+                const nb::callable& convert) {
+  const RowValues values(schema.fields, row, convert);
+  self.use([&](TableInserter& inserter) { inserter.insert(values.row()); });
 }
 
 // The caller cannot tell how much of a failed stream was taken, so none of it may be committed.

@@ -5,7 +5,7 @@ from ._errors import InvalidArgument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._schema import Field
+    from ._schema import Schema
     from ._types import ArrowStream, CommitResult
 
 
@@ -16,11 +16,12 @@ class Inserter:
     and aborts it on an exception. One that is never closed contributes nothing.
     """
 
-    __slots__ = ("_fields", "_inserter", "_settled")
+    __slots__ = ("_inserter", "_names", "_schema", "_settled")
 
-    def __init__(self, inserter: _core.Inserter, fields: list[Field]) -> None:
+    def __init__(self, inserter: _core.Inserter, schema: Schema) -> None:
         self._inserter = inserter
-        self._fields = fields
+        self._schema = schema._schema
+        self._names = schema.names
         self._settled = False
 
     def insert(
@@ -28,13 +29,16 @@ class Inserter:
     ) -> None:
         """Adds one row (a tuple, a list, or a dict of every column) or an Arrow stream of rows.
 
+        A record is a tuple, or a dict in which a missing field is null. A list is any sequence, and
+        a map is a dict or a list of pairs.
+
         A row or batch that does not fit, or is out of order, is refused whole with InvalidArgument,
         and the inserter goes on. If a stream fails after its first batch, the inserter is aborted.
         """
         if isinstance(data, tuple | list):
-            self._inserter.insert_row(tuple(data), self._convert)
+            self._inserter.insert_row(self._schema, tuple(data), convert_value)
         elif isinstance(data, dict):
-            self._inserter.insert_row(self._in_order(data), self._convert)
+            self._inserter.insert_row(self._schema, self._in_order(data), convert_value)
         else:
             self._inserter.insert_stream(_arguments.stream(data))
 
@@ -66,13 +70,12 @@ class Inserter:
             self.close()
 
     def _in_order(self, row: dict[str, object]) -> tuple[object, ...]:
-        names = [field.name for field in self._fields]
-        if strays := row.keys() ^ names:
+        if strays := row.keys() ^ self._names:
             raise InvalidArgument(f"the row and the table differ in the columns {sorted(strays)}")
-        return tuple(row[name] for name in names)
+        return tuple(row[name] for name in self._names)
 
-    def _convert(self, position: int, value: object) -> object:
-        from ._values import convert  # Its imports take longer than all the rest of the package.
 
-        # The row is then refused for its length.
-        return convert(self._fields[position], value) if position < len(self._fields) else None
+def convert_value(name: str, column_type: str, value: object) -> object:
+    from ._values import convert  # Its imports take longer than all the rest of the package.
+
+    return convert(name, column_type, value)

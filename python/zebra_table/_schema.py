@@ -8,15 +8,16 @@ if TYPE_CHECKING:
 
 
 class Field:
-    """One column of a schema. `type` is in the schema language, such as ``decimal(10,2)``."""
+    """One column of a schema, or a part of one. `type` is in the schema language.
 
-    __slots__ = ("metadata", "name", "nullable", "type")
+    `children` are the fields of a record, the item of a list, or a map's record of key and value.
+    """
 
-    def __init__(self, name: str, type: str, nullable: bool, metadata: dict[bytes, bytes]) -> None:
-        self.name = name
-        self.type = type
-        self.nullable = nullable
-        self.metadata = metadata
+    __slots__ = ("children", "metadata", "name", "nullable", "type")
+
+    def __init__(self, description: _core.FieldDescription) -> None:
+        self.name, self.type, self.nullable, self.metadata, children = description
+        self.children: list[Field] = [Field(child) for child in children]
 
     def __repr__(self) -> str:
         return f"Field({self.name!r}, {self.type!r}, {self.nullable}, {self.metadata})"
@@ -41,7 +42,7 @@ class Schema:
     @property
     def fields(self) -> list[Field]:
         """The columns, in order."""
-        return [Field(*field) for field in self._schema.fields()]
+        return [Field(field) for field in self._schema.fields()]
 
     @property
     def names(self) -> list[str]:

@@ -5,24 +5,23 @@ import decimal
 from typing import Any
 
 from ._errors import InvalidArgument
-from ._schema import Field
 
 _NANOSECONDS = {"day": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 _EPOCH = dt.datetime(1970, 1, 1)
 _MAX_DIGITS = 38
 
 
-def convert(field: Field, value: Any) -> object:
+def convert(name: str, column_type: str, value: Any) -> object:
     try:
         if isinstance(value, dt.date | dt.time | dt.timedelta):
-            return _count_of_units(field.type, value)
+            return _count_of_units(column_type, value)
         if isinstance(value, decimal.Decimal | int):
             return _decimal_words(decimal.Decimal(value))
         if getattr(value, "shape", None) == () and value.dtype.kind in "biuf":  # NumPy's scalars.
             return value.item()
         raise ValueError("Zebra has no such type")
     except ValueError as error:
-        column = f"the {field.type} column {field.name!r}"
+        column = f"the {column_type} column {name!r}"
         raise InvalidArgument(
             f"this {type(value).__name__} does not fit {column}: {error}"
         ) from None

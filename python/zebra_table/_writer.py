@@ -44,7 +44,7 @@ class Writer:
     One process creates the table, any number reopen it and insert, and one closes it.
     """
 
-    __slots__ = ("_fields", "_writer")
+    __slots__ = ("_schema", "_writer")
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Writer:
             raise InvalidArgument("reopening cannot change a table; to create one, give a schema")
         else:
             self._writer = _core.Writer.reopen(folder, options)
-        self._fields = self.schema.fields
+        self._schema = self.schema
 
     @property
     def schema(self) -> Schema:
@@ -105,14 +105,14 @@ class Writer:
             check_type: If false, a number that a float column cannot hold exactly is rounded.
         """
         inserter = self._writer.get_inserter(name, False, finish_writer, check_type)
-        return Inserter(inserter, self._fields)
+        return Inserter(inserter, self._schema)
 
     def get_sorting_inserter(
         self, name: str, finish_writer: bool = False, check_type: bool = True
     ) -> Inserter:
         """As `get_inserter`, for rows in any order. They are sorted within the memory budget."""
         inserter = self._writer.get_inserter(name, True, finish_writer, check_type)
-        return Inserter(inserter, self._fields)
+        return Inserter(inserter, self._schema)
 
     def commit(self, token: str) -> CommitResult:
         """As `zebra_table.commit`."""

@@ -224,7 +224,7 @@ TEST_F(TableTest, ASecuredKeyLandsOnlyInSecuredFiles) {
     const std::string bytes(file.bytes.begin(), file.bytes.end());
     EXPECT_EQ(file.access.has_value(), at.starts_with("table/group-0/")) << at;
     if (bytes.find("secret") == std::string::npos) return;
-    EXPECT_EQ(file.access, (Access{"ann", "", 0600})) << at;
+    EXPECT_EQ(file.access, (Access{at.ends_with(".spill") ? "" : "ann", "", 0600})) << at;
     if (at.ends_with(".spill")) ++secured_spills;
   };
   Writer writer(path, "k:string, n:int", "[k] SECURE BY uid:ann", "k", "", options);

@@ -6,6 +6,7 @@
 
 #include "format/base/bits.h"
 #include "format/base/ordinal.h"
+#include "format/column/rows.h"
 #include "format/column/text_column.h"
 #include "writer/rows/numbers.h"
 #include "zebra/error.h"
@@ -50,10 +51,17 @@ std::pair<Int128, Int128> integer_range(const Type& type) {
 
 }  // namespace
 
-ColumnFiller::ColumnFiller(const Field& field, bool round)
-    : round_(round), width_(field.type.width()), field_(&field) {
+ColumnFiller::ColumnFiller(const Field& field, bool round, std::string path)
+    : round_(round), width_(field.type.width()), field_(&field), path_(std::move(path)) {
   const Type& type = field.type;
-  if (type.id == TypeId::Null) {
+  for (const Field& child : type.children) {
+    children_.push_back({child, round, type.id == TypeId::Map ? path_ : path_ + '.' + child.name});
+  }
+  if (type.is_nested()) {
+    put_other_ = type.id == TypeId::Record ? &ColumnFiller::put_record
+                 : type.id == TypeId::Map  ? &ColumnFiller::put_map
+                                           : &ColumnFiller::put_list;
+  } else if (type.id == TypeId::Null) {
     put_other_ = &ColumnFiller::put_null;
   } else if (type.id == TypeId::Bool) {
     put_other_ = &ColumnFiller::put_bool;
@@ -72,45 +80,69 @@ ColumnFiller::ColumnFiller(const Field& field, bool round)
 }
 
 Column ColumnFiller::start(size_t capacity) const {
-  // Until `finish`, a count that is neither none nor all makes readers look at the bits.
-  Column column{
-      .length = capacity + 2, .null_count = 1, .validity = Buffer(bitmap_bytes(capacity))};
-  std::memset(column.validity.data(), 0xFF, column.validity.size());
-  column.values.resize(width_ * capacity);
-  if (field_->type.id == TypeId::Bool) {
-    std::memset(column.values.extend(bitmap_bytes(capacity)), 0, bitmap_bytes(capacity));
-  } else if (field_->type.has_text_offsets()) {
-    column.offsets.resize((capacity + 1) * sizeof(int32_t));
-    column.offsets.as<int32_t>()[0] = 0;
-  }
+  Column column{.null_count = 1};
+  if (has_offsets(field_->type)) column.offsets.push(uint32_t{0});
+  grow(column, capacity);
+  for (const ColumnFiller& child : children_) column.children.push_back(child.start(0));
   return column;
+}
+
+void ColumnFiller::grow(Column& column, size_t capacity) const {
+  // Until `finish`, a count of nulls that is neither none nor all makes readers look at the bits.
+  column.length = capacity + 2;
+  const size_t more_bits = bitmap_bytes(capacity) - column.validity.size();
+  std::memset(column.validity.extend(more_bits), 0xFF, more_bits);
+  if (field_->type.id == TypeId::Bool) {
+    std::memset(column.values.extend(more_bits), 0, more_bits);
+  } else {
+    column.values.extend(width_ == 0 ? 0 : width_ * capacity - column.values.size());
+  }
+  if (has_offsets(field_->type)) column.offsets.resize((capacity + 1) * sizeof(int32_t));
 }
 
 void ColumnFiller::take_back(Column& column, size_t row) const {
   put_bit(column.validity.data(), row, true);
   if (field_->type.has_text_offsets()) column.values.resize(text_offsets(column)[row]);
+  for (size_t i = 0; i < children_.size(); ++i) {
+    children_[i].take_back(column.children[i], first_child_row(field_->type, column, row));
+  }
 }
 
 void ColumnFiller::finish(Column& column, size_t rows) const {
+  const Type& type = field_->type;
   column.length = rows;
   column.null_count = rows - count_bits(column.validity.data(), rows);
   column.validity.resize(bitmap_bytes(rows));
-  if (field_->type.id == TypeId::Null) {
+  if (type.id == TypeId::Null) {
     column = {.length = rows, .null_count = rows};
-  } else if (field_->type.has_text_offsets()) {
+  } else if (has_offsets(type)) {
     column.offsets.resize((rows + 1) * sizeof(int32_t));
   } else {
-    column.values.resize(field_->type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * width_);
+    column.values.resize(type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * width_);
+  }
+  for (size_t i = 0; i < children_.size(); ++i) {
+    children_[i].finish(column.children[i], first_child_row(type, column, rows));
   }
 }
 
 void ColumnFiller::put_null(Column& column, size_t row, const Value& value) const {
   if (!value.is_null()) refuse(value);
   if (!field_->nullable) refuse(value, ": it is NOT NULL");
+  put_nothing(column, row);
+}
+
+void ColumnFiller::put_nothing(Column& column, size_t row) const {
+  const Type& type = field_->type;
   put_bit(column.validity.data(), row, false);
   std::memset(column.values.data() + row * width_, 0, width_);
-  if (field_->type.has_text_offsets())
-    column.offsets.as<uint32_t>()[row + 1] = text_offsets(column)[row];
+  if (has_offsets(type)) column.offsets.as<uint32_t>()[row + 1] = text_offsets(column)[row];
+  for (size_t i = 0; i < children_.size(); ++i) {
+    const size_t end = first_child_row(type, column, row + 1);
+    children_[i].make_room(column.children[i], end);
+    for (size_t at = first_child_row(type, column, row); at < end; ++at) {
+      children_[i].put_nothing(column.children[i], at);
+    }
+  }
 }
 
 void ColumnFiller::put_bool(Column& column, size_t row, const Value& value) const {
@@ -158,32 +190,8 @@ void ColumnFiller::put_fixed_bytes(Column& column, size_t row, const Value& valu
 }
 
 void ColumnFiller::refuse(const Value& value, std::string_view why) const {
-  throw InvalidArgument(fmt::format("column {} ({}) cannot hold {}{}",
-                                    quoted_for_message(field_->name), field_->type.to_string(),
-                                    describe(value), why));
-}
-
-Value value_at(const Type& type, const Column& column, size_t row) {
-  if (column.is_null(row)) return {};
-  if (type.has_text_offsets()) return column.text(row);
-  switch (type.id) {
-    case TypeId::Bool:
-      return column.bool_value(row);
-    case TypeId::Float16:
-      return static_cast<double>(column.value<_Float16>(row));
-    case TypeId::Float:
-      return column.value<float>(row);
-    case TypeId::Double:
-      return column.value<double>(row);
-    case TypeId::Decimal:
-      return Decimal{ordinal_at(type, column, row), type.scale};
-    case TypeId::FixedBytes:
-      return std::string_view(column.values.as<char>() + row * type.width(), type.width());
-    case TypeId::UInt64:
-      return column.value<uint64_t>(row);
-    default:
-      return static_cast<int64_t>(ordinal_at(type, column, row));
-  }
+  throw InvalidArgument(fmt::format("column {} ({}) cannot hold {}{}", quoted_for_message(path_),
+                                    field_->type.to_string(), describe(value), why));
 }
 
 }  // namespace zebra

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "format/base/bytes.h"
 #include "zebra/batch.h"
@@ -14,7 +17,7 @@ namespace zebra {
 class ColumnFiller {
  public:
   // `field` must outlive the filler. With `round`, a float takes the nearest value that it has.
-  ColumnFiller(const Field& field, bool round);
+  ColumnFiller(const Field& field, bool round) : ColumnFiller(field, round, field.name) {}
 
   // A column with room for `capacity` rows. Its rows can be read as soon as they are put.
   Column start(size_t capacity) const;
@@ -36,6 +39,8 @@ class ColumnFiller {
   void finish(Column& column, size_t rows) const;
 
  private:
+  ColumnFiller(const Field& field, bool round, std::string path);
+
   // Whatever the width, the rest spills into later rows or the buffer's slack.
   void put_integer(Column& column, size_t row, Int128 value) const {
     uint8_t* at = column.values.data() + row * width_;
@@ -50,6 +55,22 @@ class ColumnFiller {
   void put_real(Column& column, size_t row, const Value& value) const;
   void put_text(Column& column, size_t row, const Value& value) const;
   void put_fixed_bytes(Column& column, size_t row, const Value& value) const;
+
+  // In nested_filler.cc.
+  void put_record(Column& column, size_t row, const Value& value) const;
+  void put_list(Column& column, size_t row, const Value& value) const;
+  void put_map(Column& column, size_t row, const Value& value) const;
+  void put_child(Column& column, size_t row, const Value& value) const;
+  size_t add_items(Column& column, size_t row, size_t count, const Value& value) const;
+
+  // Writes a null, be the field nullable or not, as the fields of a null record must be.
+  void put_nothing(Column& column, size_t row) const;
+  // Lets the column take rows up to `end`.
+  void make_room(Column& column, size_t end) const {
+    if (end > capacity_of(column)) grow(column, std::max(end, 2 * capacity_of(column)));
+  }
+  void grow(Column& column, size_t capacity) const;
+  static size_t capacity_of(const Column& column) { return column.length - 2; }
   [[noreturn]] void refuse(const Value& value, std::string_view why = "") const;
 
   // What an integer, decimal or temporal column takes without a second look.
@@ -62,9 +83,8 @@ class ColumnFiller {
   size_t width_;
   void (ColumnFiller::*put_other_)(Column&, size_t, const Value&) const;
   const Field* field_;
+  std::string path_;  // For messages.
+  std::vector<ColumnFiller> children_;
 };
-
-// The opposite of `put`. A text points into the column.
-Value value_at(const Type& type, const Column& column, size_t row);
 
 }  // namespace zebra

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "format/column/text_column.h"
+#include "format/schema/nested.h"
 #include "writer/rows/column_filler.h"
+#include "writer/rows/value_reader.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -11,9 +15,25 @@ namespace {
 
 bool is_number(const Type& type) { return type.id >= TypeId::Int8 && type.id <= TypeId::Decimal; }
 
+bool is_list(const Type& type) { return type.id == TypeId::List || type.id == TypeId::FixedList; }
+
+bool may_fit(const Type& from, const Type& to) {
+  if (from.id == TypeId::Map && to.id == TypeId::Map) {
+    return may_fit(map_key(from).type, map_key(to).type) &&
+           may_fit(map_value(from).type, map_value(to).type);
+  }
+  if (from.id == TypeId::Record && to.id == TypeId::Record) {
+    return std::ranges::equal(from.children, to.children, [](const Field& a, const Field& b) {
+      return a.name == b.name && may_fit(a.type, b.type);
+    });
+  }
+  if (is_list(from) && is_list(to)) return may_fit(from.children[0].type, to.children[0].type);
+  return from == to || from.id == TypeId::Null || (is_number(from) && is_number(to)) ||
+         (from.id == TypeId::String && to.id == TypeId::Bytes);
+}
+
 bool needs_converting(const Type& from, const Type& to) {
-  return from != to && (from.id == TypeId::Null || (is_number(from) && is_number(to)) ||
-                        (from.id == TypeId::String && to.id == TypeId::Bytes));
+  return !same_values(from, to) && may_fit(from, to);
 }
 
 Column convert(const Type& from, const Column& source, const Field& to, bool round) {
@@ -21,7 +41,7 @@ Column convert(const Type& from, const Column& source, const Field& to, bool rou
   Column column = filler.start(source.length);
   size_t row = 0;
   try {
-    for (; row < source.length; ++row) filler.put(column, row, value_at(from, source, row));
+    for (; row < source.length; ++row) filler.put(column, row, ValueReader().at(from, source, row));
   } catch (const InvalidArgument& error) {
     throw InvalidArgument(fmt::format("row {} of the batch: {}", row + 1, error.what()));
   }
@@ -47,7 +67,9 @@ ArrowBatch conform(const Schema& table, const ArrowSchema& schema, ArrowArray* a
   for (size_t i = 0; i < table.fields.size(); ++i) {
     const Type& type = accepted->fields[i].type;
     Column column = plain_column(source, type, i, 0, batch.num_rows);
-    if (type != table.fields[i].type) column = convert(type, column, table.fields[i], round);
+    if (!same_values(type, table.fields[i].type)) {
+      column = convert(type, column, table.fields[i], round);
+    }
     batch.columns.push_back(std::move(column));
   }
   return {table, std::move(batch)};

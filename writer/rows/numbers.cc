@@ -66,6 +66,12 @@ std::string describe(const Value& value) {
       return fmt::format("the real number {}", value.real());
     case Value::Kind::Decimal:
       return fmt::format("the decimal {}e{}", value.integer(), -int64_t{value.decimal().scale});
+    case Value::Kind::Record:
+      return fmt::format("a record of {} fields", value.items().size());
+    case Value::Kind::List:
+      return fmt::format("a list of {} items", value.items().size());
+    case Value::Kind::Map:
+      return "a map";
     case Value::Kind::Text:
       break;
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "format/column/rows.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -26,6 +27,7 @@ RowBuffer::RowBuffer(const Schema& schema, bool round)
       text_capacity_(std::max(kUsualBytes, schema.fields.size() * kLeastBytesPerColumn)) {
   size_t row_bytes = 0;
   for (const Field& field : schema.fields) {
+    if (field.type.is_nested()) nested_columns_.push_back(fillers_.size());
     fillers_.emplace_back(field, round);
     row_bytes += std::max(field.type.width(), sizeof(int32_t));
   }
@@ -49,6 +51,10 @@ void RowBuffer::stage(Row row) {
     if (value.kind() == Value::Kind::Text) text_bytes += value.text().size();
   }
   text_bytes_ += text_bytes;
+  nested_bytes_ = 0;
+  for (const size_t i : nested_columns_) {
+    for (const Column& child : rows_.columns[i].children) nested_bytes_ += column_bytes(child);
+  }
 }
 
 void RowBuffer::take_back() {
@@ -61,7 +67,7 @@ Batch RowBuffer::take() {
   for (size_t i = 0; i < rows_.columns.size(); ++i) {
     fillers_[i].finish(rows_.columns[i], rows_.num_rows);
   }
-  text_bytes_ = 0;
+  text_bytes_ = nested_bytes_ = 0;
   return std::exchange(rows_, {});
 }
 

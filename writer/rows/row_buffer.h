@@ -23,16 +23,20 @@ class RowBuffer {
   void keep() { ++rows_.num_rows; }
   void take_back();
 
-  bool is_full() const { return rows_.num_rows == capacity_ || text_bytes_ >= text_capacity_; }
+  bool is_full() const {
+    return rows_.num_rows == capacity_ || text_bytes_ + nested_bytes_ >= text_capacity_;
+  }
 
   Batch take();
 
  private:
   const Schema& schema_;
   std::vector<ColumnFiller> fillers_;
+  std::vector<size_t> nested_columns_;
   size_t capacity_;
   size_t text_capacity_;
   size_t text_bytes_ = 0;
+  size_t nested_bytes_ = 0;
   Batch rows_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "format/column/rows.h"
 #include "format/column/text_column.h"
 #include "writer/sort/sort_rows.h"
 #include "writer/sort/spill.h"
@@ -14,6 +15,17 @@ constexpr size_t kSortBytesPerRow = sizeof(UInt128) + 2 * sizeof(RowRef);
 constexpr size_t kMostRunsInWork = 3;
 constexpr size_t kSlicesPerRun = 8;
 
+// The bytes of rows [first, end) in a column within a nested one.
+size_t nested_bytes(const Type& type, const Column& column, size_t first, size_t end) {
+  size_t bytes = (end - first) * std::max(type.width(), sizeof(int32_t));
+  if (type.has_text_offsets()) bytes += text_bytes(column, first, end - first);
+  for (size_t i = 0; i < type.children.size(); ++i) {
+    bytes += nested_bytes(type.children[i].type, column.children[i],
+                          first_child_row(type, column, first), first_child_row(type, column, end));
+  }
+  return bytes;
+}
+
 // Cuts the sorted `rows` into pieces of about `block` bytes. A larger row stands alone.
 std::vector<std::span<const RowRef>> cut_blocks(const Schema& schema, const Batch& batch,
                                                 std::span<const RowRef> rows, size_t block) {
@@ -22,6 +34,9 @@ std::vector<std::span<const RowRef>> cut_blocks(const Schema& schema, const Batc
   for (size_t column = 0; column < schema.fields.size(); ++column) {
     const Type& type = schema.fields[column].type;
     fixed += type.has_text_offsets() ? sizeof(int32_t) : std::max<size_t>(type.width(), 1);
+    for (size_t row = 0; type.is_nested() && row < text.size(); ++row) {
+      text[row] += nested_bytes(type, batch.columns[column], row, row + 1);
+    }
     if (!type.has_text_offsets()) continue;
     const uint32_t* offsets = text_offsets(batch.columns[column]);
     for (size_t row = 0; row < text.size(); ++row) text[row] += offsets[row + 1] - offsets[row];

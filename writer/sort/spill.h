@@ -5,9 +5,9 @@
 
 namespace zebra {
 
-// Drains `source` into scratch files, and returns a source that gives the same batches again.
-// The files lie in their groups' folders, with their groups' access, and are deleted with the last
-// copy of the result. None is held open. `table` must outlive it.
+// Drains `source` into a scratch file, and returns a source that gives the same batches again.
+// Only its owner may read the file. It is not held open, and is deleted with the last copy of the
+// result. `table` must outlive that.
 BatchSource spill(const Table& table, const BatchSource& source);
 
 }  // namespace zebra
