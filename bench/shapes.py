@@ -86,7 +86,9 @@ def _wide() -> pa.Table:
 
 def _generated(name: str, make: Callable[[], pa.Table], folder: Path) -> Dataset:
     parquet = made_once(folder / f"{name}.parquet", lambda path: pq.write_table(make(), path))
-    return Dataset(name, parquet, Path(), [], [], "", [])
+    data = Dataset(name, parquet, Path(), [], [], "", [])
+    data.table = data.table.combine_chunks()  # Lance fails on slices of a record within a record.
+    return data
 
 
 def _field_in_polars(path: Path, query: Query) -> Iterable[Any]:
