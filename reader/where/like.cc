@@ -1,5 +1,6 @@
 #include "reader/where/like.h"
 
+#include "format/base/after_prefix.h"
 #include "reader/where/combine.h"
 #include "reader/where/compare.h"
 
@@ -13,14 +14,6 @@ std::optional<char> parse_escape(Lexer& lexer) {
   }
   const std::string text = lexer.next().text;
   return text.empty() ? std::nullopt : std::optional(text[0]);
-}
-
-// The least text above all that start with `prefix`.
-std::optional<std::string> after_prefix(std::string prefix) {
-  while (prefix.ends_with('\xFF')) prefix.pop_back();
-  if (prefix.empty()) return std::nullopt;
-  prefix.back() = static_cast<char>(static_cast<unsigned char>(prefix.back()) + 1);
-  return prefix;
 }
 
 struct Prefix {
