@@ -43,14 +43,17 @@ HWY_INLINE uint64_t following(uint64_t bits, uint64_t& carry) {
   return moved;
 }
 
+HWY_INLINE uint64_t between_quotes(uint64_t quotes, uint64_t starts_inside) {
+#pragma GCC unroll 6
+  for (int shift = 1; shift < 64; shift *= 2) quotes ^= quotes << shift;
+  return quotes ^ -starts_inside;
+}
+
 // The bytes from each opening quote up to its closing one. Takes out of `quotes` those that are
 // ordinary text, as in `5" nail`.
 HWY_INLINE uint64_t quoted_bytes(uint64_t& quotes, uint64_t field_starts, const FieldScan& scan) {
   while (true) {
-    uint64_t inside = quotes;
-#pragma GCC unroll 6
-    for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
-    inside ^= -scan.in_quotes;
+    const uint64_t inside = between_quotes(quotes, scan.in_quotes);
     const uint64_t may_open = field_starts | quotes << 1 | scan.after_closing_quote;
     const uint64_t ordinary = quotes & inside & ~may_open;
     if (ordinary == 0) return inside;
@@ -120,6 +123,25 @@ bool special_bytes(std::string_view text, char other, uint64_t* marks) {
   return any != 0;
 }
 
+void json_brackets(std::string_view text, uint64_t* marks) {
+  uint64_t in_string = 0;
+  uint64_t after_escape = 0;
+  for (size_t at = 0; at < text.size(); at += 64) {
+    const char* step = text.data() + at;
+    uint64_t escapes = 0;
+    for (uint64_t rest = find(step, '\\') & ~after_escape; rest != 0;) {
+      const uint64_t first = rest & -rest;
+      escapes |= first;
+      rest &= ~(first | first << 1);
+    }
+    const uint64_t quotes = find(step, '"') & ~following(escapes, after_escape);
+    const uint64_t inside = between_quotes(quotes, in_string);
+    in_string = inside >> 63;
+    *marks++ = (find(step, '{') | find(step, '}') | find(step, '[') | find(step, ']')) & ~inside &
+               first_bits(text.size() - at);
+  }
+}
+
 }  // namespace zebra::cli::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -128,6 +150,7 @@ namespace zebra::cli {
 
 HWY_EXPORT(field_ends);
 HWY_EXPORT(special_bytes);
+HWY_EXPORT(json_brackets);
 
 uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends) {
   return HWY_DYNAMIC_DISPATCH(field_ends)(text, scan, ends);
@@ -135,6 +158,10 @@ uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends
 
 bool mark_special_bytes(std::string_view text, char other, uint64_t* marks) {
   return HWY_DYNAMIC_DISPATCH(special_bytes)(text, other, marks);
+}
+
+void mark_json_brackets(std::string_view text, uint64_t* marks) {
+  HWY_DYNAMIC_DISPATCH(json_brackets)(text, marks);
 }
 
 }  // namespace zebra::cli

@@ -41,4 +41,8 @@ uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends
 // Sets a bit for each byte that is below 0x20, a double quote or `other`. Returns whether any is.
 bool mark_special_bytes(std::string_view text, char other, uint64_t* marks);
 
+// Sets a bit for each square or curly bracket that is not in a JSON string. `text` starts outside
+// one.
+void mark_json_brackets(std::string_view text, uint64_t* marks);
+
 }  // namespace zebra::cli

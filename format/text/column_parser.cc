@@ -4,6 +4,7 @@
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
 #include "format/column/validity.h"
+#include "format/json/parse_json.h"
 #include "format/text/by_type.h"
 #include "format/text/calendar.h"
 #include "format/text/escaped_bytes.h"
@@ -233,6 +234,10 @@ void ColumnParser::reserve(size_t rows) {
 }
 
 size_t ColumnParser::append(std::span<const std::string_view> texts) {
+  if (type_.is_nested()) {
+    const std::optional<JsonFault> fault = append_nested(type_, texts, column_);
+    return fault ? fault->text : texts.size();
+  }
   const size_t count = by_type(type_, Appender(type_, accept_ == Accept::Guessed, texts, column_));
   column_.length += count;
   return count;

@@ -7,6 +7,7 @@
 #include "format/text/numeral.h"
 #include "format/text/temporal.h"
 #include "zebra/error.h"
+#include "zebra/json.h"
 #include "zebra/text.h"
 
 namespace zebra {
@@ -108,6 +109,7 @@ void format_values(const Type& type, const Column& column, size_t begin, std::sp
 
 std::string format_value(const Type& type, const Column& column, size_t row) {
   if (column.is_null(row)) return "null";
+  if (type.is_nested()) return std::string(format_json({.type = type}, column, row, 1).text(0));
   if (type.id == TypeId::String) return std::string(column.text(row));
   if (type.id == TypeId::Bytes) return escaped(column.text(row));
   if (type.id == TypeId::FixedBytes) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "format/json/parse_json.h"
 #include "format/language/spelling.h"
 #include "format/text/numeral.h"
 #include "format/text/temporal.h"
@@ -111,6 +112,7 @@ Floor parse_floor(const Type& type, std::string_view text) {
 }
 
 Column parse_value(const Type& type, std::string_view text) {
+  if (type.is_nested()) return parse_nested(type, text);
   if (type.id == TypeId::String && valid_utf8_prefix(text) != text.size()) refuse(type, text);
   Buffer padded;
   padded.append(text.data(), text.size());

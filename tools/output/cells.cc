@@ -41,9 +41,13 @@ Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
   return cell_of(out, size, quoted);
 }
 
-void CellMaker::make(const Type& type, const Column& column, size_t begin, std::span<Cell> cells) {
+void CellMaker::make(const Field& field, const Column& column, size_t begin,
+                     std::span<Cell> cells) {
+  const Type& type = field.type;
   if (column.null_count != column.length) {
-    if (type.id == TypeId::String) {
+    if (type.is_nested() || (style_.json && holds_json(field))) {
+      json_values(field, column, begin, cells);
+    } else if (type.id == TypeId::String) {
       strings(column, begin, cells);
     } else if (type.id == TypeId::Bytes || type.id == TypeId::FixedBytes) {
       bytes(type, column, begin, cells);
@@ -119,6 +123,15 @@ void CellMaker::bytes(const Type& type, const Column& column, size_t begin, std:
   texts_.resize(0);
   texts_.reserve(room);
   for (size_t i = 0; i < cells.size(); ++i) cells[i] = escaped(values[i]);
+}
+
+void CellMaker::json_values(const Field& field, const Column& column, size_t begin,
+                            std::span<Cell> cells) {
+  json_ = format_json(field, column, begin, cells.size(), style_.terminal);
+  if (!style_.json) return strings(json_, 0, cells);
+  for (size_t i = 0; i < cells.size(); ++i) {
+    cells[i] = cell_of(json_.text(i).data(), json_.text(i).size(), false);
+  }
 }
 
 // Into the room that was reserved, so that earlier cells stay where they are.

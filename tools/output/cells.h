@@ -35,17 +35,19 @@ class CellMaker {
   explicit CellMaker(const RowStyle& style) : style_(style) {}
 
   // The cells last until the next call.
-  void make(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
+  void make(const Field& field, const Column& column, size_t begin, std::span<Cell> cells);
 
  private:
   void short_values(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
   void strings(const Column& column, size_t begin, std::span<Cell> cells);
   void bytes(const Type& type, const Column& column, size_t begin, std::span<Cell> cells);
+  void json_values(const Field& field, const Column& column, size_t begin, std::span<Cell> cells);
   Cell escaped(std::string_view text);
 
   const RowStyle& style_;
   Buffer texts_;
   Buffer marks_;
+  Column json_;
 };
 
 }  // namespace zebra::cli

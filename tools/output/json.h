@@ -4,13 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "zebra/json.h"
+
 namespace zebra::cli {
-
-constexpr size_t kLongestJsonEscape = 6;  // \u0000
-
-// Writes what stands between the quotes of a JSON string, and returns its end. For a terminal it
-// also escapes DEL and U+0080 to U+009F, which JSON would let pass.
-char* write_json_text(std::string_view text, bool terminal, char* out);
 
 // With its quotes, and safe for a terminal.
 std::string json_string(std::string_view text);

@@ -69,7 +69,7 @@ class RowFormat::Tile {
     width_ = std::min(kTileColumns, batch.columns.size() - first_);
     cells_.resize(width_ * rows);
     for (size_t i = 0; i < width_; ++i) {
-      makers_[i].make(format_.schema_.fields[first_ + i].type, batch.columns[first_ + i], first_row,
+      makers_[i].make(format_.schema_.fields[first_ + i], batch.columns[first_ + i], first_row,
                       std::span(cells_).subspan(i * rows, rows));
     }
   }
