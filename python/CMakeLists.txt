@@ -25,3 +25,9 @@ foreach(module ${modules})
   cmake_path(GET module FILENAME name)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
+
+# What pip makes of [project.scripts], beside the zebra command.
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/zebra-convert
+     CONTENT "#!${Python_EXECUTABLE}\nfrom zebra_table._convert import main\nraise SystemExit(main())\n"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                      WORLD_READ WORLD_EXECUTE)

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "tools/csv/column_map.h"
+#include "tools/csv/remarks.h"
 #include "tools/csv/row_splitter.h"
 #include "tools/csv/spelling.h"
 #include "tools/csv/survey.h"
@@ -20,11 +22,15 @@ struct ParsePlan {
   bool provisional = false;  // Whether they come from only some of it.
 };
 
-// In both, `sources` has the file's column for each of the table's. They throw RowFault.
+struct ParsedRows {
+  Batch batch;
+  Remarks remarks;
+};
 
-// Also throws Misfit.
-Batch parse_rows(RowSplitter& rows, std::span<const size_t> sources, const ParsePlan& plan);
+// Throws RowFault or Misfit.
+ParsedRows parse_rows(RowSplitter& rows, const ColumnMap& map, const ParsePlan& plan);
 
+// `sources` has the file's column for each of `columns`. Throws RowFault.
 void survey_rows(RowSplitter& rows, std::span<const size_t> sources,
                  std::span<ColumnSurvey> columns);
 

@@ -51,13 +51,8 @@ size_t size_of_whole_rows(std::string_view text, const Dialect& dialect) {
     text = text.substr(0, open);
   }
   // Going back field by field could take quadratic time.
-  std::vector<uint32_t> ends(kRoomForEnds);
   size_t size = 0;
-  for (FieldScan scan = dialect.start_scan(); scan.position < text.size();) {
-    for (const uint32_t end : std::span(ends.data(), find_field_ends(text, scan, ends.data()))) {
-      if (is_line_end(text[end])) size = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
-    }
-  }
+  each_row_end(text, dialect, [&](size_t end) { size = end; });
   return size;
 }
 

@@ -29,13 +29,14 @@ class CsvFiles : public InputFiles {
   const Schema& schema() const override { return plan_.schema; }
   void settle_types() final;
   void read(size_t input, size_t threads, const std::function<void(Batch)>& take) const override {
-    files_[input].parse(plan_, threads, take);
+    file_notes_[input] = files_[input].parse(plan_, threads, take);
   }
   std::vector<std::string> notes() const override;
 
  private:
   void follow_schema(const Schema& schema);
   void guess_types();
+  void drop_spare_columns(const CsvFile& first);
   bool choose();
 
   CsvOptions options_;
@@ -44,10 +45,11 @@ class CsvFiles : public InputFiles {
   std::vector<ColumnSurvey> surveys_;
   ParsePlan plan_;
   std::vector<std::string> notes_;
+  mutable std::vector<std::vector<std::string>> file_notes_;
 };
 
 CsvFiles::CsvFiles(std::vector<Input> inputs, const InputOptions& options)
-    : options_(options.csv), threads_(options.threads) {
+    : options_(options.csv), threads_(options.threads), file_notes_(inputs.size()) {
   const std::optional<Schema>& schema = options.schema;
   files_.reserve(inputs.size());
   for (Input& input : inputs) files_.emplace_back(std::move(input), options);
@@ -61,6 +63,7 @@ CsvFiles::CsvFiles(std::vector<Input> inputs, const InputOptions& options)
   } else {
     guess_types();
   }
+  for (size_t i = 0; i < files_.size(); ++i) file_notes_[i] = files_[i].notes({});
 }
 
 void CsvFiles::follow_schema(const Schema& schema) {
@@ -76,14 +79,35 @@ void CsvFiles::follow_schema(const Schema& schema) {
 void CsvFiles::guess_types() {
   const auto first = std::ranges::find_if_not(files_, &CsvFile::empty);
   const std::vector<std::string>& names = first->layout().names;
-  for (const std::string& name : names) plan_.schema.fields.push_back({.name = name});
   surveys_.resize(names.size());
   plan_.guessed = true;
   for (CsvFile& file : files_) {
     file.match(names, first->name());
-    if (!file.sample(surveys_)) plan_.provisional = true;
+    if (!file.survey(CsvFile::Reach::FirstRows, surveys_, 1)) plan_.provisional = true;
   }
+  for (const CsvFile& file : files_) {
+    if (plan_.provisional) file.survey(CsvFile::Reach::FirstValues, surveys_, threads_);
+  }
+  drop_spare_columns(*first);
   if (!choose()) settle_types();
+}
+
+// Spreadsheets save columns that were once used, and some programs end each row in a delimiter.
+void CsvFiles::drop_spare_columns(const CsvFile& first) {
+  const Layout& layout = first.layout();
+  std::vector<std::string> names;
+  std::vector<ColumnSurvey> surveys;
+  const bool has_names = layout.has_header && layout.nameless.size() < layout.names.size();
+  for (size_t i = 0; i < layout.names.size(); ++i) {
+    if (has_names && surveys_[i].empty() && std::ranges::binary_search(layout.nameless, i))
+      continue;
+    names.push_back(layout.names[i]);
+    surveys.push_back(std::move(surveys_[i]));
+    plan_.schema.fields.push_back({.name = names.back()});
+  }
+  surveys_ = std::move(surveys);
+  if (names.size() == layout.names.size()) return;
+  for (CsvFile& file : files_) file.match(names, first.name());
 }
 
 // Returns false if any choice is doubtful.
@@ -99,22 +123,25 @@ bool CsvFiles::choose() {
     plan_.spellings.push_back(choices[i].spelling);
     if (choices[i].note.empty()) continue;
     notes_.push_back(fmt::format("column {} is kept as text: {}", quoted_for_message(field.name),
-                                 choices[i].note));
+                                 surveys_[i].odd_value() == field.name
+                                     ? "the header is repeated among the rows"
+                                     : choices[i].note));
   }
   return std::ranges::none_of(choices, &ColumnChoice::doubtful);
 }
 
 void CsvFiles::settle_types() {
   if (!std::exchange(plan_.provisional, false)) return;
-  for (const CsvFile& file : files_) file.survey(surveys_, threads_);
+  for (const CsvFile& file : files_) file.survey(CsvFile::Reach::AllRows, surveys_, threads_);
   choose();
 }
 
 std::vector<std::string> CsvFiles::notes() const {
-  std::vector<std::string> notes = notes_;
-  for (const CsvFile& file : files_) {
-    for (const std::string& note : file.layout().notes) notes.push_back(file.name() + ": " + note);
+  std::vector<std::string> notes;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    for (const std::string& note : file_notes_[i]) notes.push_back(files_[i].name() + ": " + note);
   }
+  notes.insert(notes.end(), notes_.begin(), notes_.end());
   return notes;
 }
 

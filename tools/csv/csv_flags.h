@@ -18,6 +18,7 @@ class CsvFlags {
  private:
   CsvOptions options_;
   std::optional<std::string> delimiter_;
+  std::optional<uint64_t> first_year_;
   bool no_quotes_ = false;
 };
 

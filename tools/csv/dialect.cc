@@ -4,10 +4,23 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "zebra/text.h"
 
 namespace zebra::cli {
+
+void each_row_end(std::string_view text, const Dialect& dialect,
+                  const std::function<void(size_t)>& take) {
+  std::vector<uint32_t> ends(kRoomForEnds);
+  FieldScan scan = dialect.start_scan();
+  scan.blank_rows = true;
+  while (scan.position < text.size()) {
+    for (const uint32_t end : std::span(ends.data(), find_field_ends(text, scan, ends.data()))) {
+      if (is_line_end(text[end])) take(end + (text.substr(end, 2) == "\r\n" ? 2 : 1));
+    }
+  }
+}
 
 std::string not_utf8(char byte) {
   return fmt::format(

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,16 +14,22 @@ namespace zebra::cli {
 
 constexpr size_t kLongestRow = size_t{256} << 20;
 constexpr size_t kMostColumns = size_t{1} << 20;
+constexpr size_t kMostRowsBelowHeader = 50;
 
 // What the user has said about the input. The rest is found from each file's first rows.
 struct CsvOptions {
   std::optional<char> delimiter;
   std::optional<bool> header;
-  std::optional<uint64_t> skip;  // Lines above the first row.
+  std::optional<uint64_t> skip;        // Lines above the first row.
+  std::optional<uint64_t> skip_first;  // Rows below the header.
+  std::optional<uint64_t> skip_last;   // Lines at the end.
+  bool skip_empty = false;
+  bool trim = false;
   bool has_quotes = true;
   std::vector<std::string> nulls;
   std::string decimal_mark;  // "." or ",".
   std::string date_order;    // "dmy" or "mdy".
+  int first_year = 0;        // Of the hundred that two digits may mean. With 0 they mean none.
 };
 
 // How one file spells its fields.
@@ -31,6 +38,8 @@ struct Dialect {
   bool has_quotes = true;
   bool padded = false;      // Spaces around a field are not part of it.
   bool quotes_all = false;  // So quotes do not set text apart from nulls.
+  bool skip_empty = false;  // A row with no value is no row.
+  int first_year = 0;
   std::vector<std::string> nulls;
 
   FieldScan start_scan() const {
@@ -47,6 +56,10 @@ struct RowFault {
 };
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+// Gives the position after each row's line end, also for blank rows. `text` lies in a Buffer.
+void each_row_end(std::string_view text, const Dialect& dialect,
+                  const std::function<void(size_t)>& take);
 
 // What to tell the user of such a byte.
 std::string not_utf8(char byte);

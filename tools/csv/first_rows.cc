@@ -107,6 +107,29 @@ bool looks_like_header(std::span<const FirstRow> rows) {
   return !has_data || has_name_over_data(rows) || numbers_are_names(first);
 }
 
+bool has_second_header(std::span<const FirstRow> rows) {
+  if (rows.size() < 4 || std::ranges::any_of(rows[1].fields, looks_like_data)) return false;
+  // A dash is a null word, but in such a row it stands for no unit.
+  std::vector<FirstRow> below(rows.begin() + 1, rows.end());
+  std::ranges::replace(below[0].fields, std::string("-"), std::string("none"));
+  return has_name_over_data(below);
+}
+
+std::vector<std::string> header_fields(std::span<const FirstRow> rows) {
+  std::vector<std::string> fields = rows[0].fields;
+  const auto all_below = [&](auto test) {
+    return rows.size() > 2 && std::ranges::all_of(rows.subspan(1), test, &FirstRow::fields);
+  };
+  const size_t width = fields.size();
+  if (all_below([&](auto& row) { return row.size() == width + 1 && row.back().empty(); })) {
+    fields.emplace_back();
+  } else if (fields.back().empty() &&
+             all_below([&](auto& row) { return row.size() == width - 1; })) {
+    fields.pop_back();
+  }
+  return fields;
+}
+
 size_t count_title_rows(std::span<const FirstRow> rows) {
   const size_t width = usual_width(rows);
   const auto is_comment = [&](const FirstRow& row) {

@@ -34,6 +34,13 @@ bool has_name_over_data(std::span<const FirstRow> rows);
 // quotes, those do not mark names.
 bool looks_like_header(std::span<const FirstRow> rows);
 
+// Whether the second row holds no data, but words above the data of the rows that follow.
+bool has_second_header(std::span<const FirstRow> rows);
+
+// The first row's fields, with a last empty one added or dropped if only the header, or only the
+// rows below it, end in a delimiter.
+std::vector<std::string> header_fields(std::span<const FirstRow> rows);
+
 // How many rows are titles or comments above the header. It says none unless the signs are clear,
 // as rows that are skipped are lost.
 size_t count_title_rows(std::span<const FirstRow> rows);

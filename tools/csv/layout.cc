@@ -43,6 +43,8 @@ struct Reading {
 Reading read_with(std::string_view text, char delimiter, const CsvOptions& options) {
   Reading reading{.dialect = {.delimiter = delimiter,
                               .has_quotes = options.has_quotes,
+                              .skip_empty = options.skip_empty,
+                              .first_year = options.first_year,
                               .nulls = options.nulls}};
   const auto read = [&](bool padded) {
     reading.dialect.padded = padded;
@@ -50,6 +52,7 @@ Reading read_with(std::string_view text, char delimiter, const CsvOptions& optio
     reading.titles = options.skip ? 0 : count_title_rows(reading.rows);
   };
   read(true);
+  if (options.trim) return reading;
   const FirstRow* first = reading.rows.empty() ? nullptr : &reading.rows[reading.titles];
   if (first == nullptr || first->padded == 0 || first->padded + 1 != first->fields.size())
     read(false);
@@ -75,23 +78,16 @@ Reading likeliest_reading(std::string_view text, const CsvOptions& options,
                             best->dialect.delimiter, rival->dialect.delimiter));
 }
 
-void refuse_other_formats(std::string_view text, const std::string& name) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  const size_t second = text.find_first_not_of(" \t\r\n", 1);
-  const char* problem = nullptr;
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    problem = "is UTF-16; give --encoding utf-16";
-  } else if (text.starts_with("PAR1\x15") || text.starts_with(std::string_view("ARROW1\0", 7))) {
-    problem = "is Parquet or Arrow, not CSV; in Python, pass it from pyarrow to zebra_table.write";
-  } else if (text.starts_with("PK\x03\x04")) {
-    problem = "is a zip archive or a workbook; unpack it, or save it as CSV";
-  } else if (line.find('\0') != std::string_view::npos) {
-    problem = "has zero bytes in its first line, so it is not CSV, or needs --encoding";
-  } else if (second != std::string_view::npos &&
-             ((text[0] == '{' && text[second] == '"') || (text[0] == '[' && text[second] == '{'))) {
-    problem = "is JSON, not CSV";
+void refuse_other_text(std::string_view text, const std::string& name) {
+  if (text.substr(0, text.find('\n')).find('\0') != std::string_view::npos) {
+    throw BadData(name +
+                  " has zero bytes in its first line, so it is not CSV, or needs --encoding");
   }
-  if (problem != nullptr) throw BadData(fmt::format("{} {}", name, problem));
+  const size_t second = text.find_first_not_of(" \t\r\n", 1);
+  if (second != std::string_view::npos &&
+      ((text[0] == '{' && text[second] == '"') || (text[0] == '[' && text[second] == '{'))) {
+    throw BadData(name + " is JSON, not CSV; give --format json");
+  }
 }
 
 std::string_view after_line(std::string_view text) {
@@ -113,8 +109,12 @@ std::string_view after_preamble(std::string_view text, CsvOptions& options) {
   return after_line(text);
 }
 
-void name_columns(const FirstRow& first, Layout& layout) {
-  layout.names = layout.has_header ? first.fields : std::vector<std::string>(first.fields.size());
+void name_columns(std::vector<std::string> fields, Layout& layout) {
+  for (size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i].empty()) layout.nameless.push_back(i);
+    if (!layout.has_header) fields[i].clear();
+  }
+  layout.names = std::move(fields);
   const std::unordered_set<std::string> given(layout.names.begin(), layout.names.end());
   std::unordered_set<std::string> taken;
   std::unordered_map<std::string, size_t> repeats;
@@ -126,9 +126,8 @@ void name_columns(const FirstRow& first, Layout& layout) {
     while (given.contains(fresh) || !taken.insert(fresh).second) {
       fresh = fmt::format("{}_{}", stem, ++repeats[stem] + 1);
     }
-    if (layout.has_header) {
-      layout.notes.push_back(fmt::format("column {} has {} name, and is called {}", i + 1,
-                                         name.empty() ? "no" : "a repeated",
+    if (!name.empty()) {
+      layout.notes.push_back(fmt::format("column {} has a repeated name, and is called {}", i + 1,
                                          quoted_for_message(fresh)));
     }
     name = std::move(fresh);
@@ -150,14 +149,21 @@ Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
   layout.has_header = options.header.value_or(is_known || looks_like_header(reading.table()));
   layout.dialect.quotes_all =
       all_quoted(reading.table()) && !std::ranges::all_of(first.fields, name_needs_quotes);
-  layout.data_start = above + (layout.has_header ? first.end : first.start);
+  const size_t last_skipped = std::min(options.skip_first.value_or(0), reading.table().size() - 1);
+  layout.data_start = above + (layout.has_header ? reading.table()[last_skipped].end : first.start);
   layout.lines_above = count_line_ends(whole.substr(0, layout.data_start));
   const size_t line = count_line_ends(whole.substr(0, above + first.start)) + 1;
   if (reading.titles != 0) {
     layout.notes.push_back(
         fmt::format("what stands above line {} is taken for a title; --skip 0 keeps it", line));
   }
-  if (layout.has_header && !is_known && (first.data != 0 || !has_name_over_data(reading.table()))) {
+  if (layout.has_header && last_skipped == 0 && has_second_header(reading.table())) {
+    layout.notes.push_back(fmt::format(
+        "the row below line {0} looks like a header too; give --skip {0} if it holds the names, or "
+        "--skip-first 1 if it holds units",
+        line));
+  } else if (layout.has_header && !is_known &&
+             (first.data != 0 || !has_name_over_data(reading.table()))) {
     layout.notes.push_back(
         fmt::format("line {} is taken for names; if it holds data, give --no-header", line));
   }
@@ -165,7 +171,7 @@ Layout lay_out(const Reading& reading, std::string_view whole, size_t above,
     layout.notes.push_back(
         fmt::format("line {} is taken for data; if it holds names, give --header", line));
   }
-  name_columns(first, layout);
+  name_columns(layout.has_header ? header_fields(reading.table()) : first.fields, layout);
   return layout;
 }
 
@@ -185,22 +191,23 @@ void check_header(const Layout& layout, std::string_view top, const std::string&
 
 }  // namespace
 
-Layout find_layout(const Input& input, const CsvOptions& options, const Schema* schema) {
-  const std::unique_ptr<Source> source = input.open();
+Layout find_layout(Source& source, const std::string& name, const CsvOptions& options,
+                   const Schema* schema) {
   Buffer head;
   for (size_t size = kFirstRead;; size = head.size()) {
-    const bool ended = !read_more(*source, head, size);
-    refuse_other_formats(text_of(head), input.name());
+    const bool ended = !read_more(source, head, size);
+    refuse_other_text(text_of(head), name);
     if (ended && (head.empty() || !is_line_end(text_of(head).back()))) head.push('\n');
     std::string_view whole = text_of(head);
     if (!ended && whole.ends_with('\r')) whole.remove_suffix(1);
     CsvOptions known = options;
     const std::string_view text = after_preamble(whole, known);
-    const Reading reading = likeliest_reading(text, known, input.name());
-    const size_t wanted = ended || head.size() >= kEnoughForAHeader ? 1 : kRowsWanted;
-    if (reading.rows.size() >= wanted) {
+    const Reading reading = likeliest_reading(text, known, name);
+    const size_t wanted =
+        options.skip_first.value_or(0) + (head.size() >= kEnoughForAHeader ? 1 : kRowsWanted);
+    if (reading.rows.size() >= (ended ? 1 : wanted)) {
       Layout layout = lay_out(reading, whole, whole.size() - text.size(), known, schema);
-      check_header(layout, whole.substr(0, layout.data_start), input.name());
+      check_header(layout, whole.substr(0, layout.data_start), name);
       return layout;
     }
     if (ended && text.find_first_not_of(" \r\n") == std::string_view::npos) return {};
@@ -208,7 +215,7 @@ Layout find_layout(const Input& input, const CsvOptions& options, const Schema* 
       throw BadData(
           fmt::format("{}: the first row has a quote that is never closed, more than {} "
                       "fields or more than {} MiB",
-                      input.name(), kMostColumns, kLongestRow >> 20));
+                      name, kMostColumns, kLongestRow >> 20));
     }
   }
 }

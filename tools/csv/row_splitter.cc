@@ -13,11 +13,14 @@ namespace {
 
 constexpr size_t kFewestRows = 100;
 
-std::string wrong_width(size_t found, size_t width) {
-  const char* advice = "";
+std::string wrong_width(size_t found, size_t width, std::string_view row) {
+  std::string advice;
   if (found > width) {
     advice = width == 1 ? "; give --delimiter, or --skip for lines above the header"
                         : "; a value that holds the delimiter must be in quotes";
+  } else if (found == 1) {
+    advice =
+        fmt::format("; if {} stands below the table, give --skip-last N", quoted_for_message(row));
   }
   return fmt::format("expected {} field{}, found {}{}", width, width == 1 ? "" : "s", found,
                      advice);
@@ -27,7 +30,7 @@ std::string wrong_width(size_t found, size_t width) {
 
 RowSplitter::RowSplitter(std::string_view text, const Dialect& dialect, size_t width)
     : text_(text), dialect_(dialect), width_(width), scan_(dialect.start_scan()), ends_(0) {
-  scan_.blank_rows = width == 1;  // There it is how a null is written.
+  scan_.blank_rows = width == 1 && !dialect.skip_empty;  // There it is how a null is written.
 }
 
 bool RowSplitter::next_block() {
@@ -81,7 +84,7 @@ size_t RowSplitter::take_row_start(size_t end) {
 
 void RowSplitter::find_rows() {
   const uint32_t* ends = ends_.as<uint32_t>();
-  bool even = scan_.rows * width_ * sizeof(uint32_t) <= ends_.size();
+  bool even = !dialect_.skip_empty && scan_.rows * width_ * sizeof(uint32_t) <= ends_.size();
   for (size_t row = 1; even && row <= scan_.rows; ++row) {
     even = is_line_end(text_[ends[row * width_ - 1]]);
   }
@@ -93,8 +96,9 @@ void RowSplitter::find_rows() {
   }
 }
 
-// Passes over lines of nothing but white space, or DOS's mark for the end of a file.
+// Passes over lines of nothing but delimiters, white space, or DOS's mark for the end of a file.
 void RowSplitter::find_uneven_rows() {
+  const std::string blanks = {dialect_.delimiter, ' ', '\t', '\x1A'};
   uint32_t* ends = ends_.as<uint32_t>();
   for (size_t row = 0; row < scan_.rows; ++row) {
     const uint32_t* first = ends + used_ends_;
@@ -102,13 +106,23 @@ void RowSplitter::find_uneven_rows() {
     while (!is_line_end(text_[first[found - 1]])) ++found;
     used_ends_ += found;
     const size_t start = take_row_start(first[found - 1]);
-    if (found == width_) {
-      std::memmove(ends + starts_.size() * width_, first, width_ * sizeof(uint32_t));
-      starts_.push_back(static_cast<uint32_t>(start));
-    } else if (text_.find_first_not_of(" \t\x1A", start) < first[found - 1]) {
-      fail_at(start, std::nullopt, wrong_width(found, width_));
+    const std::string_view text = text_.substr(start, first[found - 1] - start);
+    if (found != width_ || dialect_.skip_empty) {
+      if (text.find_first_not_of(blanks) == std::string_view::npos) continue;
+      if (found != width_) fail_at(start, std::nullopt, wrong_width(found, width_, text));
     }
+    std::memmove(ends + starts_.size() * width_, first, width_ * sizeof(uint32_t));
+    starts_.push_back(static_cast<uint32_t>(start));
   }
+}
+
+size_t RowSplitter::count_empty_rows() const {
+  size_t count = 0;
+  for (size_t row = 0; row < rows(); ++row) {
+    count +=
+        static_cast<size_t>(ends_.as<uint32_t>()[(row + 1) * width_ - 1] - starts_[row] < width_);
+  }
+  return count;
 }
 
 size_t RowSplitter::start_of(size_t row, size_t column) const {
@@ -157,7 +171,7 @@ std::string_view RowSplitter::general_field(size_t row, size_t column) {
     }
     field = {copy, end};
     unquoted_.extend(field.size());
-    if (!dialect_.quotes_all) return field;
+    if (!dialect_.quotes_all && !field.empty()) return field;
   } else {
     if (dialect_.padded) field = trimmed(field);
     if (field.empty()) return {};

@@ -30,6 +30,14 @@ class RowSplitter {
   // In the whole chunk, going by the first block.
   size_t expected_rows() const { return rows() * text_.size() / next_row_; }
 
+  // The last of the block, without its line end.
+  std::string_view last_row() const {
+    return text_.substr(starts_.back(), ends_.as<uint32_t>()[rows() * width_ - 1] - starts_.back());
+  }
+
+  // How many rows of the block hold nothing but delimiters.
+  size_t count_empty_rows() const;
+
   size_t lines_so_far() const { return scan_.lines; }
   const Dialect& dialect() const { return dialect_; }
 

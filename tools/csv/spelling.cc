@@ -64,6 +64,17 @@ void append_two_digits(int number, std::string& out) {
   out += static_cast<char>('0' + number % 10);
 }
 
+bool append_year(std::string_view digits, int first_year, std::string& out) {
+  if (digits.size() == 4) {
+    out += digits;
+    return true;
+  }
+  const std::optional<int> year = small_number(digits);
+  if (!year || digits.size() != 2 || first_year == 0) return false;
+  out += std::to_string(first_year + (*year + 100 - first_year % 100) % 100);
+  return true;
+}
+
 bool respell_clock(std::string_view text, std::string& out) {
   std::optional<int> hour = small_number(take_while(text, is_digit));
   if (!hour) return false;
@@ -78,7 +89,7 @@ bool respell_clock(std::string_view text, std::string& out) {
   return true;
 }
 
-bool respell_date(std::string_view text, bool day_first, std::string& out) {
+bool respell_date(std::string_view text, bool day_first, int first_year, std::string& out) {
   std::array<std::string_view, 3> parts;
   for (std::string_view& part : parts) {
     const bool divided = &part == parts.data() || take(text, ", ") || take(text, "/") ||
@@ -95,8 +106,8 @@ bool respell_date(std::string_view text, bool day_first, std::string& out) {
   }
   const std::optional<int> month_of_year = month_number(month);
   const std::optional<int> day_of_month = small_number(day);
-  if (year.size() != 4 || !month_of_year || !day_of_month) return false;
-  append_two_digits(*month_of_year, out.append(year) += '-');
+  if (!month_of_year || !day_of_month || !append_year(year, first_year, out)) return false;
+  append_two_digits(*month_of_year, out += '-');
   append_two_digits(*day_of_month, out += '-');
   if (text.empty()) return true;
   return (take(text, ", ") || take(text, " ") || take(text, "T")) && respell_clock(text, out);
@@ -109,7 +120,7 @@ std::string_view flag_for(Spelling spelling) {
   return kFlags[static_cast<size_t>(spelling)];
 }
 
-bool respell(Spelling spelling, std::string_view text, std::string& out) {
+bool respell(Spelling spelling, int first_year, std::string_view text, std::string& out) {
   out.clear();
   switch (spelling) {
     case Spelling::DecimalPoint:
@@ -117,16 +128,17 @@ bool respell(Spelling spelling, std::string_view text, std::string& out) {
     case Spelling::DecimalComma:
       return respell_number(text, ",", ".", out);
     case Spelling::DayFirst:
-      return respell_date(text, true, out);
+      return respell_date(text, true, first_year, out);
     case Spelling::MonthFirst:
-      return respell_date(text, false, out);
+      return respell_date(text, false, first_year, out);
     case Spelling::Plain:
       out = text;
   }
   return true;
 }
 
-size_t respell_all(Spelling spelling, std::span<std::string_view> texts, Buffer& storage) {
+size_t respell_all(Spelling spelling, int first_year, std::span<std::string_view> texts,
+                   Buffer& storage) {
   if (spelling == Spelling::Plain) return texts.size();
   size_t room = 0;
   for (const std::string_view text : texts) room += text.size() + kMostGrowth;
@@ -135,7 +147,7 @@ size_t respell_all(Spelling spelling, std::span<std::string_view> texts, Buffer&
   std::string plain;
   for (size_t i = 0; i < texts.size(); ++i) {
     if (texts[i].data() == nullptr) continue;
-    if (!respell(spelling, texts[i], plain)) return i;
+    if (!respell(spelling, first_year, texts[i], plain)) return i;
     texts[i] = {out, plain.copy(out, plain.size())};
     out += plain.size();
   }

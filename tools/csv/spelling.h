@@ -22,10 +22,12 @@ enum class Spelling : uint8_t {
 std::string_view flag_for(Spelling spelling);
 
 // Puts the plain form of `text` in `out`. Returns false if it is not written that way.
-bool respell(Spelling spelling, std::string_view text, std::string& out);
+// `first_year` is as in CsvOptions.
+bool respell(Spelling spelling, int first_year, std::string_view text, std::string& out);
 
 // Points `texts` at their plain forms in `storage`, up to the first that has none, and returns how
 // many those are. Nulls stay.
-size_t respell_all(Spelling spelling, std::span<std::string_view> texts, Buffer& storage);
+size_t respell_all(Spelling spelling, int first_year, std::span<std::string_view> texts,
+                   Buffer& storage);
 
 }  // namespace zebra::cli

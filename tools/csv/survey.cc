@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tools/csv/near_miss.h"
+
 namespace zebra::cli {
 namespace {
 
@@ -73,6 +75,9 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
         fmt::format("if {0} means no value, give --null {0}", quoted_for_message(word)), false);
   }
   if (column.odd_value().empty()) return text_because("", !column.guess(Plain).settled());
+  if (std::string why = near_miss(column.odd_value()); !why.empty()) {
+    return text_because(std::move(why), false);
+  }
   return text_because(
       fmt::format("no other type holds {} unchanged", quoted_for_message(column.odd_value())),
       false);
@@ -80,14 +85,14 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
 
 }  // namespace
 
-void ColumnSurvey::add(std::span<const std::string_view> texts) {
+void ColumnSurvey::add(std::span<const std::string_view> texts, int first_year) {
   TypeGuess plain;
   plain.add(texts);
   if (plain.settled() && !guess(Plain).settled()) find_odd_value(texts);
   guesses_.back().add(plain);
   if (plain.settled() || (has_decimals(plain.type()) && !guess(DecimalComma).settled())) {
     for (const std::string_view text : texts) {
-      if (text.data() != nullptr && !settled()) add_respelled(text);
+      if (text.data() != nullptr && !settled()) add_respelled(text, first_year);
     }
     return;
   }
@@ -99,23 +104,26 @@ void ColumnSurvey::add(std::span<const std::string_view> texts) {
 void ColumnSurvey::find_odd_value(std::span<const std::string_view> texts) {
   std::string_view odd;
   ptrdiff_t majority = 0;
+  bool all_near = true;
   for (const std::string_view text : texts) {
     if (text.empty()) continue;
     TypeGuess alone;
     alone.add(text);
     majority += alone.settled() ? -1 : 1;
-    if (alone.settled() && odd.empty()) odd = text;
+    if (!alone.settled()) continue;
+    if (odd.empty()) odd = text;
+    all_near = all_near && (is_null_word(text) || !near_miss(text).empty());
   }
-  if (majority > 0 || guess(Plain).type().id != TypeId::Null) odd_value_ = odd;
+  if (majority > 0 || !empty() || (all_near && !is_null_word(odd))) odd_value_ = odd;
 }
 
-void ColumnSurvey::add_respelled(std::string_view text) {
+void ColumnSurvey::add_respelled(std::string_view text, int first_year) {
   std::array<std::string, 2> plain;
   for (const size_t pair : {size_t{0}, size_t{2}}) {
     for (size_t i = 0; i < 2; ++i) {
       TypeGuess& guessed = guesses_[pair + i];
       if (guessed.settled()) continue;
-      const bool fitting = respell(static_cast<Spelling>(pair + i), text, plain[i]);
+      const bool fitting = respell(static_cast<Spelling>(pair + i), first_year, text, plain[i]);
       guessed.add(fitting ? plain[i] : std::string_view("text"));
     }
     const bool both = !guesses_[pair].settled() && !guesses_[pair + 1].settled();
@@ -161,7 +169,7 @@ std::vector<ColumnChoice> choose_types(std::span<const ColumnSurvey> columns,
   for (const ColumnSurvey& column : columns) {
     const Type plain = column.guess(Plain).type();
     if (plain.id == TypeId::Null) {
-      choices.push_back(text_because("", true));
+      choices.push_back(text_because("", false));
     } else if (plain.id == TypeId::String) {
       choices.push_back(choose_for_text(column, options, mark, semicolons));
     } else if (mark != "." && column.fits(DecimalComma) && !column.two_way_value().empty()) {

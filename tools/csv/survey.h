@@ -15,8 +15,10 @@ namespace zebra::cli {
 // What the values of a column could be, under each way to spell them.
 class ColumnSurvey {
  public:
-  void add(std::span<const std::string_view> texts);
+  void add(std::span<const std::string_view> texts, int first_year);
   void add(const ColumnSurvey& other);
+
+  bool empty() const { return guess(Spelling::Plain).type().id == TypeId::Null; }
 
   // Whether it is text, whatever else is added.
   bool settled() const;
@@ -36,12 +38,12 @@ class ColumnSurvey {
   // A word such as NA, if the column is text only because of such words.
   std::string null_word() const;
 
-  // The first value that made text of a column of mostly numbers or dates.
+  // The first value that made text of a column of mostly numbers, dates or near misses.
   const std::string& odd_value() const { return odd_value_; }
 
  private:
   void find_odd_value(std::span<const std::string_view> texts);
-  void add_respelled(std::string_view text);
+  void add_respelled(std::string_view text, int first_year);
 
   std::array<TypeGuess, 5> guesses_;  // By Spelling.
   TypeGuess without_null_words_;

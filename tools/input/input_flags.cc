@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tools/failure.h"
+#include "tools/input/foreign_files.h"
 #include "tools/io/file.h"
 #include "zebra/text.h"
 
@@ -57,7 +58,8 @@ OpenInputs::OpenInputs(const std::vector<std::string>& paths, const std::string&
   options.csv = flags.csv_.options();
   std::vector<Input> inputs;
   for (const std::string& path : paths) {
-    inputs.emplace_back(path, flags.encoding_, progress_);
+    refuse_other_paths(path);
+    refuse_other_formats(inputs.emplace_back(path, flags.encoding_, progress_));
     names_.push_back(inputs.back().name());
     bytes_ += inputs.back().size().value_or(0);
   }

@@ -35,6 +35,7 @@ class OpenInputs {
 
   size_t size() const { return names_.size(); }
   const InputFiles& files() const { return *files_; }
+  bool lists_rejects() const { return rejects_.has_value(); }
   Progress& progress() { return progress_; }
 
   // Makes the guessed types fit every row, and forgets what was rejected under the old ones.

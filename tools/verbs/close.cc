@@ -1,3 +1,4 @@
+#include "tools/io/interruptible_storage.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/basic_table.h"
 
@@ -14,6 +15,13 @@ ExitCode run_close(CommandLine& line) {
   line.flag("--merge", how.merge, "Merge the parts of a sorted table where their keys overlap");
   line.threads(options);
   line.parse("zebra close orders.zebra --expect 8");
+  Progress progress;
+  uint64_t bytes = 0;
+  if (how.merge) {
+    for (const InserterStatus& part : BasicTable::status(table).inserters) bytes += part.bytes;
+  }
+  progress.start("closing", bytes);
+  make_interruptible(table, options, &progress);
   BasicTable::close(table, how, options);
   return kSuccess;
 }

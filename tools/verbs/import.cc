@@ -5,6 +5,7 @@
 
 #include "tools/input/input_flags.h"
 #include "tools/interrupt.h"
+#include "tools/io/interruptible_storage.h"
 #include "tools/output/grid.h"
 #include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
@@ -90,7 +91,7 @@ ExitCode run_import(CommandLine& line) {
   const std::string table = paths.back();
   paths.pop_back();
 
-  defer_interrupts();
+  make_interruptible(table, options);
   const TableSettings settings{definition.storage, definition.sort, definition.comparator,
                                options.version_column};
   OpenInputs inputs(paths, table, flags,

@@ -1,5 +1,6 @@
 #include "tools/input/input_flags.h"
 #include "tools/interrupt.h"
+#include "tools/io/interruptible_storage.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/confirm.h"
@@ -43,7 +44,7 @@ ExitCode run_insert(CommandLine& line) {
   line.threads(options);
   line.parse("zebra insert orders.zebra orders-3.csv --name part-3");
 
-  defer_interrupts();
+  make_interruptible(table, options);
   CommitResult result = CommitResult::Superseded;
   try {
     result = insert(table, path, name, flags, options);

@@ -16,6 +16,9 @@ ExitCode run_schema(CommandLine& line) {
   {
     OpenInputs inputs(paths, "", flags, {.threads = options.threads});
     inputs.settle_types();
+    for (size_t i = 0; inputs.lists_rejects() && i < inputs.size(); ++i) {
+      inputs.read(i, options.threads, [](const Batch&) {});
+    }
     inputs.finish();
     schema = inputs.files().schema().to_string();
   }
