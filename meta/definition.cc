@@ -56,7 +56,7 @@ std::shared_ptr<const PartLayout> layout_of(const TableDefinition& definition,
                                             std::vector<bool> dropped) {
   dropped.resize(definition.groups.size());
   return std::make_shared<PartLayout>(definition.schema, placement_of(definition),
-                                      std::move(dropped));
+                                      std::move(dropped), definition.sort);
 }
 
 }  // namespace zebra

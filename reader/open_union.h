@@ -11,6 +11,8 @@
 
 namespace zebra {
 
+class GetPlan;
+
 // What a Reader holds: one table, or several that read as one. Thread-safe.
 struct OpenUnion {
   const Schema& schema() const { return definition->schema; }
@@ -34,6 +36,11 @@ struct OpenUnion {
 
   // Opened from a list or a glob, even if that gave one table.
   bool is_union = false;
+
+  // What gets and key ranges work out once.
+  Once<KeyOrder> key_order;
+  Once<bool> keys_ascend;
+  Once<GetPlan> whole_rows;
 
   // For messages: why there is no sort or no version column, if one of the tables has it.
   std::string disagreement;

@@ -30,6 +30,11 @@ class Gatherer {
   // be `rows`.
   void append_text(const uint32_t* rows, size_t count, Buffer& out, uint32_t* ends) const;
 
+  // With the source.
+  size_t memory() const {
+    return source_.values.size() + source_.offsets.size() + blocks_.size() + block_lengths_.size();
+  }
+
  private:
   PaddedValues padded() const;
 

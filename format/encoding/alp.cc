@@ -8,6 +8,7 @@
 #include "format/column/text_column.h"
 #include "format/encoding/frame.h"
 #include "format/encoding/number_kernels.h"
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 
@@ -117,6 +118,47 @@ class AlpEncoder final : public Encoder {
   std::array<LaneWriter, 2> repair_lanes_;
 };
 
+// Appends the quotients of `digits`. If they are `repaired`, `read(word, lane)` gives the repairs.
+template <typename Read>
+void append_quotients(size_t width, double divisor, const Column& digits, bool repaired,
+                      Column& out, Read read) {
+  const size_t count = digits.length;
+  uint8_t* values = out.values.extend(count * width);
+  out.length += count;
+  number_kernels().from_digits(width, divisor, digits.values.as<int64_t>(), count, values);
+  const size_t words = repaired ? width / sizeof(uint32_t) : 0;
+  for (size_t word = 0; word < words; ++word) {
+    PageLane repairs;
+    read(word, repairs.data());
+    uint32_t* value_words = reinterpret_cast<uint32_t*>(values) + word;
+    for (size_t i = 0; i < count; ++i) value_words[i * words] ^= repairs[i];
+  }
+}
+
+class AlpIndex final : public PageIndex {
+ public:
+  AlpIndex(size_t width, double divisor, const Decoder& digits, ByteReader& page, size_t rows)
+      : width_(width), divisor_(divisor), digits_(digits.index(page, rows)) {
+    if (page.read<uint8_t>() == 0) return;
+    while (repairs_.size() < width / sizeof(uint32_t)) repairs_.emplace_back(page, rows);
+  }
+
+  void read(size_t first, size_t count, Column& out) const override {
+    Column digits;
+    digits_->read(first, count, digits);
+    append_quotients(width_, divisor_, digits, !repairs_.empty(), out,
+                     [&](size_t word, uint32_t* lane) { repairs_[word].read(first, count, lane); });
+  }
+
+  void prefetch(size_t row) const override { digits_->prefetch(row); }
+
+ private:
+  size_t width_;
+  double divisor_;
+  std::unique_ptr<PageIndex> digits_;
+  std::vector<LaneIndex> repairs_;
+};
+
 class AlpDecoder final : public Decoder {
  public:
   AlpDecoder(size_t width, uint8_t exponent, std::unique_ptr<Decoder> digits)
@@ -127,18 +169,12 @@ class AlpDecoder final : public Decoder {
   void decode(ByteReader& page, const Selection& wanted, Column& out) const override {
     Column digits;
     digits_->decode(page, wanted, digits);
-    uint8_t* values = out.values.extend(wanted.count * width_);
-    out.length += wanted.count;
-    number_kernels().from_digits(width_, divisor_, digits.values.as<int64_t>(), wanted.count,
-                                 values);
-    if (page.read<uint8_t>() == 0) return;
-    const size_t words = width_ / sizeof(uint32_t);
-    for (size_t word = 0; word < words; ++word) {
-      PageLane repairs;
-      read_lane(page, wanted, repairs.data());
-      uint32_t* repaired = reinterpret_cast<uint32_t*>(values) + word;
-      for (size_t i = 0; i < wanted.count; ++i) repaired[i * words] ^= repairs[i];
-    }
+    append_quotients(width_, divisor_, digits, page.read<uint8_t>() != 0, out,
+                     [&](size_t, uint32_t* lane) { read_lane(page, wanted, lane); });
+  }
+
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<AlpIndex>(width_, divisor_, *digits_, page, rows);
   }
 
  private:

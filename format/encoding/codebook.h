@@ -32,6 +32,7 @@ class Codebook : public Decoder {
   virtual std::vector<CodeRange> passing(const ValueTest& test) const = 0;
 
   void decode(ByteReader& page, const Selection& wanted, Column& out) const final;
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const final;
 };
 
 class CodedEncoder final : public Encoder {

@@ -32,6 +32,8 @@ class Dictionary final : public Codebook {
     gatherer_.append(codes, count, out);
   }
 
+  size_t memory() const override { return gatherer_.memory(); }
+
   std::vector<CodeRange> passing(const ValueTest& test) const override {
     const Buffer passed = test_values(test, type_, values_);
     std::vector<CodeRange> ranges;

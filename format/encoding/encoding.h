@@ -40,6 +40,18 @@ class Encoder {
   virtual void write_page(size_t first, size_t count, Buffer& out) = 0;
 };
 
+// Reads any few values of one page without decoding the rest. Safe to share between threads.
+class PageIndex {
+ public:
+  virtual ~PageIndex() = default;
+
+  // Appends rows [first, first + count), at least one, to `out`. Throws Malformed.
+  virtual void read(size_t first, size_t count, Column& out) const = 0;
+
+  // Starts what `read` will need for `row` on its way into the processor's cache.
+  virtual void prefetch(size_t row) const = 0;
+};
+
 // Safe to share between threads.
 class Decoder {
  public:
@@ -50,6 +62,12 @@ class Decoder {
   // Takes one page from `page`, whose bytes have the slack of a Buffer, and appends the wanted
   // values to `out`. Throws Malformed.
   virtual void decode(ByteReader& page, const Selection& wanted, Column& out) const = 0;
+
+  // Takes one page likewise. The index borrows its bytes, and the decoder.
+  virtual std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const = 0;
+
+  // The bytes of the tables that it holds.
+  virtual size_t memory() const { return 0; }
 };
 
 // A header being read, and how many others it lies within.

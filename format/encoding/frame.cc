@@ -5,6 +5,7 @@
 
 #include "format/encoding/codebook.h"
 #include "format/encoding/number_kernels.h"
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 
 namespace zebra {
@@ -78,6 +79,31 @@ class WideFrameEncoder final : public Encoder {
   LaneWriter high_lane_;
 };
 
+class WideFrameIndex final : public PageIndex {
+ public:
+  WideFrameIndex(const Ranking& ranking, const Frame& frame, ByteReader& page, size_t rows)
+      : ranking_(ranking), frame_(frame), low_(page, rows), high_(page, rows) {}
+
+  void read(size_t first, size_t count, Column& out) const override {
+    PageLane low;
+    PageLane high;
+    low_.read(first, count, low.data());
+    high_.read(first, count, high.data());
+    append_offsets(ranking_, frame_, low.data(), high.data(), count, out);
+  }
+
+  void prefetch(size_t row) const override {
+    low_.prefetch(row);
+    high_.prefetch(row);
+  }
+
+ private:
+  const Ranking& ranking_;
+  const Frame& frame_;
+  LaneIndex low_;
+  LaneIndex high_;
+};
+
 class WideFrameDecoder final : public Decoder {
  public:
   WideFrameDecoder(const Type& type, const Frame& frame) : ranking_(type), frame_(frame) {}
@@ -90,6 +116,10 @@ class WideFrameDecoder final : public Decoder {
     read_lane(page, wanted, low.data());
     read_lane(page, wanted, high.data());
     append_offsets(ranking_, frame_, low.data(), high.data(), wanted.count, out);
+  }
+
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<WideFrameIndex>(ranking_, frame_, page, rows);
   }
 
  private:

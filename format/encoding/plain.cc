@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "format/column/text_column.h"
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 
@@ -28,6 +29,28 @@ class PlainEncoder final : public Encoder {
   LaneWriter lengths_;
 };
 
+class PlainIndex final : public PageIndex {
+ public:
+  PlainIndex(ByteReader& page, size_t rows)
+      : lengths_(page, rows), text_(page.take(lengths_.total()).data()) {}
+
+  void read(size_t first, size_t count, Column& out) const override {
+    PageLane ends;
+    const uint32_t start = lengths_.read(first, count, ends.data());
+    const uint32_t size = ends[count - 1];
+    const auto before = static_cast<uint32_t>(out.values.size());
+    std::memcpy(add_stored_text(out.values, size), text_ + start, size);
+    uint32_t* out_ends = add_text_rows(out, count);
+    for (size_t i = 0; i < count; ++i) out_ends[i] = before + ends[i];
+  }
+
+  void prefetch(size_t row) const override { __builtin_prefetch(text_ + lengths_.prefetch(row)); }
+
+ private:
+  LengthIndex lengths_;
+  const uint8_t* text_;
+};
+
 class PlainDecoder final : public Decoder {
  public:
   std::string name() const override { return "plain"; }
@@ -51,6 +74,10 @@ class PlainDecoder final : public Decoder {
       std::memcpy(add_stored_text(out.values, length), text.data() + ends[row] - length, length);
       *out_ends++ = static_cast<uint32_t>(out.values.size());
     });
+  }
+
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<PlainIndex>(page, rows);
   }
 };
 

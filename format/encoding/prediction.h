@@ -41,6 +41,8 @@ class Prediction {
   // Positions among the columns of the file. None if nothing is predicted.
   std::span<const uint32_t> sources() const { return sources_; }
 
+  size_t memory() const { return table_.size(); }
+
   // `out` may be the first source.
   void guess(const SourceCodes& source_codes, size_t count, uint32_t* out) const;
 

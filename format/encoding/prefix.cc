@@ -4,6 +4,7 @@
 
 #include "format/column/gather.h"
 #include "format/column/text_column.h"
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 
@@ -70,6 +71,46 @@ void append_joined(const uint32_t* shared, const Column& suffixes, Column& out) 
   }
 }
 
+class PrefixIndex final : public PageIndex {
+ public:
+  PrefixIndex(const Decoder& suffixes, ByteReader& page, size_t rows)
+      : shared_(page, rows), suffixes_(suffixes.index(page, rows)) {}
+
+  void read(size_t first, size_t count, Column& out) const override {
+    const size_t restart = first / kRestartInterval * kRestartInterval;
+    PageLane shared;
+    shared_.read(restart, first + count - restart, shared.data());
+
+    // Only the earlier rows that gave the first value some of its bytes are read. What they share
+    // moves up to stand before that of the wanted rows.
+    std::array<size_t, kRestartInterval> givers;
+    size_t num_givers = 0;
+    uint32_t* chain = shared.data() + (first - restart);
+    for (size_t row = first; *chain != 0;) {
+      require(row-- != restart, "a prefix is longer than the value before it");
+      if (shared[row - restart] >= *chain) continue;
+      *--chain = shared[row - restart];
+      givers[num_givers++] = row;
+    }
+    Column suffixes = empty_column({});
+    for (size_t i = num_givers; i-- > 0;) suffixes_->read(givers[i], 1, suffixes);
+    suffixes_->read(first, count, suffixes);
+    if (num_givers == 0) return append_joined(chain, suffixes, out);
+    Column joined = empty_column({});
+    append_joined(chain, suffixes, joined);
+    for (size_t row = num_givers; row < joined.length; ++row) append_text(out, joined.text(row));
+  }
+
+  void prefetch(size_t row) const override {
+    shared_.prefetch(row);
+    suffixes_->prefetch(row);
+  }
+
+ private:
+  LaneIndex shared_;
+  std::unique_ptr<PageIndex> suffixes_;
+};
+
 class PrefixDecoder final : public Decoder {
  public:
   explicit PrefixDecoder(std::unique_ptr<Decoder> suffixes) : suffixes_(std::move(suffixes)) {}
@@ -89,6 +130,12 @@ class PrefixDecoder final : public Decoder {
     wanted.list(rows.data());
     append_rows(bytes, all, {rows.data(), wanted.count}, out);
   }
+
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<PrefixIndex>(*suffixes_, page, rows);
+  }
+
+  size_t memory() const override { return suffixes_->memory(); }
 
  private:
   std::unique_ptr<Decoder> suffixes_;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 
@@ -29,6 +30,37 @@ class WordsEncoder final : public Encoder {
   std::vector<LaneWriter> lanes_;
 };
 
+// `read(word, lane)` gives that word of each value.
+template <typename Read>
+void append_words(size_t words, size_t count, Column& out, Read read) {
+  auto* values = reinterpret_cast<uint32_t*>(out.values.extend(count * words * sizeof(uint32_t)));
+  for (size_t word = 0; word < words; ++word) {
+    PageLane lane;
+    read(word, lane.data());
+    for (size_t i = 0; i < count; ++i) values[i * words + word] = lane[i];
+  }
+  out.length += count;
+}
+
+class WordsIndex final : public PageIndex {
+ public:
+  WordsIndex(size_t words, ByteReader& page, size_t rows) {
+    while (lanes_.size() < words) lanes_.emplace_back(page, rows);
+  }
+
+  void read(size_t first, size_t count, Column& out) const override {
+    append_words(lanes_.size(), count, out,
+                 [&](size_t word, uint32_t* lane) { lanes_[word].read(first, count, lane); });
+  }
+
+  void prefetch(size_t row) const override {
+    for (const LaneIndex& lane : lanes_) lane.prefetch(row);
+  }
+
+ private:
+  std::vector<LaneIndex> lanes_;
+};
+
 class WordsDecoder final : public Decoder {
  public:
   explicit WordsDecoder(size_t words) : words_(words) {}
@@ -36,14 +68,12 @@ class WordsDecoder final : public Decoder {
   std::string name() const override { return "words"; }
 
   void decode(ByteReader& page, const Selection& wanted, Column& out) const override {
-    auto* values =
-        reinterpret_cast<uint32_t*>(out.values.extend(wanted.count * words_ * sizeof(uint32_t)));
-    for (size_t word = 0; word < words_; ++word) {
-      PageLane lane;
-      read_lane(page, wanted, lane.data());
-      for (size_t i = 0; i < wanted.count; ++i) values[i * words_ + word] = lane[i];
-    }
-    out.length += wanted.count;
+    append_words(words_, wanted.count, out,
+                 [&](size_t, uint32_t* lane) { read_lane(page, wanted, lane); });
+  }
+
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<WordsIndex>(words_, page, rows);
   }
 
  private:

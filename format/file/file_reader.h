@@ -24,6 +24,8 @@ class FileReader {
   const std::string& path() const { return path_; }
   const std::vector<uint32_t>& stripe_rows() const { return stripe_rows_; }
 
+  size_t memory() const { return tail_.size() + stripe_rows_.size() * sizeof(uint32_t); }
+
   // An entry for each stripe. Each lies within the file, and if `per_row` has its stripe's length.
   std::vector<ChunkEntry> read_directory(size_t column, bool per_row) const;
 

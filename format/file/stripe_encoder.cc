@@ -10,6 +10,7 @@
 #include "format/column/check_column.h"
 #include "format/column/text_column.h"
 #include "format/encoding/find_predictions.h"
+#include "format/file/key_chunks.h"
 #include "format/nest/shred.h"
 #include "zebra/tasks.h"
 
@@ -55,6 +56,8 @@ void StripeEncoder::encode_range(const std::vector<BatchRows>& rows, size_t firs
     fits = chunks.has_value();
     if (fits) stripe.groups.push_back(std::move(*chunks));
   }
+  if (fits && layout_.keys())
+    add_key_chunks(layout_, gather_keys(range), codecs_, memories_, stripe);
   if (fits) return out.push_back(std::move(stripe));
   stripe.groups.clear();
   range.shredded.clear();
@@ -104,7 +107,9 @@ std::optional<Column> StripeEncoder::take_stored(size_t column, Range& range) co
 std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t group,
                                                                      Range& range) const {
   const std::vector<size_t>& columns = layout_.groups()[group];
-  const size_t num_columns = columns.size();
+  const auto num_columns = static_cast<size_t>(std::ranges::count_if(columns, [&](size_t column) {
+    return layout_.column(column).role < ColumnRole::KeySamples;
+  }));
   const size_t threads = threads_for(num_columns * range.count);
   std::vector<EncodedChunk> chunks(num_columns);
   std::vector<std::optional<ChunkWriter>> writers(num_columns);
@@ -139,6 +144,13 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
     writers[i].reset();
   });
   return chunks;
+}
+
+std::vector<Column> StripeEncoder::gather_keys(const Range& range) const {
+  std::vector<Column> keys;
+  for (const KeyOrder::Term& term : layout_.keys()->order.terms())
+    keys.push_back(*gather(term.column, range));
+  return keys;
 }
 
 std::optional<Column> StripeEncoder::gather(size_t position, const Range& range) const {

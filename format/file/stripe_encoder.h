@@ -46,6 +46,7 @@ class StripeEncoder {
   std::optional<std::vector<EncodedChunk>> encode_group(size_t group, Range& range) const;
   std::optional<Column> take_stored(size_t column, Range& range) const;
   std::optional<Column> gather(size_t position, const Range& range) const;
+  std::vector<Column> gather_keys(const Range& range) const;
   size_t threads_for(size_t values) const;
 
   const PartLayout& layout_;

@@ -33,14 +33,21 @@ struct KeyBound {
 // greatest.
 Int128 key_ordinal(const Type& type, Int128 ordinal);
 
-// The order of a table's keys, for searching it. Thread-safe. Whatever compares text throws
-// InvalidArgument if this process lacks the comparator.
+// Of a float type. Its complement is that of -inf.
+int64_t infinity_ordinal(const Type& type);
+
+// Requires an ordinal that a value of `type` has.
+Value value_of_ordinal(const Type& type, Int128 ordinal);
+
+// The order of a table's keys, for searching it. Thread-safe. Columns are in their stored form.
+// Whatever compares text throws InvalidArgument if this process lacks the comparator.
 class KeyOrder {
  public:
   struct Term {
     size_t column = 0;  // Position in the schema.
     Field field;
     bool descending = false;
+    Type stored_type;
   };
 
   // The version column is no part of a key.
@@ -48,10 +55,10 @@ class KeyOrder {
 
   const std::vector<Term>& terms() const { return terms_; }
   ByteOrder byte_order() const { return byte_order_; }
-  void require_comparator() const;
+  const NamedComparator& comparator() const;
 
   // Throws InvalidArgument if there are too many values, or one is of the wrong kind.
-  void bind(Row values, KeyValues& out) const;
+  KeyValues bind(Row values) const;
 
   KeyValue value_at(size_t term, const Column& column, size_t row) const;
   Key to_key(const KeyValues& values) const;

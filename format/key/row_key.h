@@ -22,6 +22,9 @@ std::string encode_row_id(uint64_t row_id);
 // The values of the key that has exactly these bytes, if there can be one.
 std::optional<KeyValues> decode_row_key(const KeyOrder& order, std::string_view bytes);
 
+// Likewise for a tuple that lacks its last values, or the end of a text.
+std::optional<KeyValues> decode_key_prefix(const KeyOrder& order, std::string_view bytes);
+
 // Where any bytes fall among keys that ascend as bytes: before those that are equal or, with
 // `after`, behind them.
 KeyBound place_bytes(const KeyOrder& order, std::string_view bytes, bool after);

@@ -6,6 +6,21 @@
 
 namespace zebra {
 
+std::vector<ChunkEntry> read_directory(const FileReader& file, const StoredColumn& column) {
+  const Field& field = *column.field;
+  return file.reading(
+      [&] { return "the directory of column " + quoted_for_message(field.name); },
+      [&] {
+        std::vector<ChunkEntry> read = file.read_directory(column.position, column.per_row);
+        for (const ChunkEntry& entry : read) {
+          require(field.type.id == TypeId::Null ? entry.null_count == entry.length
+                                                : field.nullable || entry.null_count == 0,
+                  "a chunk's count of nulls does not suit its column");
+        }
+        return read;
+      });
+}
+
 OpenPart::OpenPart(std::shared_ptr<const PartLayout> layout, PartSource source)
     : layout_(std::move(layout)), source_(std::move(source)) {}
 
@@ -29,20 +44,7 @@ const std::vector<ChunkEntry>& OpenPart::directory(size_t column) const {
   if (const auto known = directories_.find(column); known != directories_.end())
     return known->second;
   const StoredColumn& place = layout_->column(column);
-  const Field& field = *place.field;
-  const FileReader& file = open_file(place.group);
-  std::vector<ChunkEntry> entries = file.reading(
-      [&] { return "the directory of column " + quoted_for_message(field.name); },
-      [&] {
-        std::vector<ChunkEntry> read = file.read_directory(place.position, place.per_row);
-        for (const ChunkEntry& entry : read) {
-          require(field.type.id == TypeId::Null ? entry.null_count == entry.length
-                                                : field.nullable || entry.null_count == 0,
-                  "a chunk's count of nulls does not suit its column");
-        }
-        return read;
-      });
-  return directories_.emplace(column, std::move(entries)).first->second;
+  return directories_.emplace(column, read_directory(open_file(place.group), place)).first->second;
 }
 
 }  // namespace zebra

@@ -11,6 +11,9 @@
 
 namespace zebra {
 
+// Throws Corruption.
+std::vector<ChunkEntry> read_directory(const FileReader& file, const StoredColumn& column);
+
 // The files and directories of one part, each read when it is first needed. Safe to share between
 // threads. Columns are stored columns. Throws Corruption.
 class OpenPart {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "format/base/ordinal.h"
+
 namespace zebra {
 namespace {
 
@@ -45,6 +47,10 @@ class PartLayout::Builder {
     } else {
       add(field, ColumnRole::Values, true, placement.groups[top_]);
     }
+  }
+
+  uint32_t add_for_keys(Field field, ColumnRole role, uint32_t group) {
+    return add(layout_.inner_fields_.emplace_back(std::move(field)), role, false, group);
   }
 
  private:
@@ -139,7 +145,8 @@ class PartLayout::Builder {
   uint32_t top_;
 };
 
-PartLayout::PartLayout(Schema schema, const Placement& placement, std::vector<bool> dropped)
+PartLayout::PartLayout(Schema schema, const Placement& placement, std::vector<bool> dropped,
+                       const std::optional<SortInfo>& sort)
     : schema_(std::move(schema)), dropped_(std::move(dropped)), groups_(dropped_.size()) {
   columns_.reserve(schema_.fields.size());
   first_columns_.reserve(schema_.fields.size());
@@ -147,6 +154,27 @@ PartLayout::PartLayout(Schema schema, const Placement& placement, std::vector<bo
     first_columns_.push_back(static_cast<uint32_t>(columns_.size()));
     Builder(*this, top).build(placement);
   }
+  if (sort) add_key_columns(*sort);
+}
+
+void PartLayout::add_key_columns(const SortInfo& sort) {
+  KeyLayout& keys = keys_.emplace(KeyLayout{KeyOrder(schema_, sort)});
+  const StoredColumn first = columns_[values_of(keys.order.terms()[0].column)];
+  for (const KeyOrder::Term& term : keys.order.terms()) {
+    const StoredColumn values = columns_[values_of(term.column)];
+    const bool has_one_form =
+        !is_text(term.field.type) || keys.order.byte_order() != ByteOrder::Unknown;
+    if (keys.filtered_terms == keys.values.size() && values.group == first.group && has_one_form) {
+      ++keys.filtered_terms;
+    }
+    keys.values.push_back(values_of(term.column));
+    const Field samples = {term.field.name + " (key index)", term.field.type, term.field.nullable};
+    keys.samples.push_back(
+        Builder(*this, values.top).add_for_keys(samples, ColumnRole::KeySamples, values.group));
+  }
+  if (keys.filtered_terms == 0) return;
+  const Field filter = {first.field->name + " (Bloom filter)", {TypeId::UInt32}, false};
+  keys.filter = Builder(*this, first.top).add_for_keys(filter, ColumnRole::KeyFilter, first.group);
 }
 
 PartLayout::PartLayout(const Schema& schema)

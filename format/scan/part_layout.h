@@ -7,13 +7,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "format/key/key_layout.h"
 #include "format/nest/placement.h"
 #include "format/nest/stored_node.h"
 #include "zebra/schema.h"
 
 namespace zebra {
 
-enum class ColumnRole : uint8_t { Values, Presence, Ends };
+enum class ColumnRole : uint8_t { Values, Presence, Ends, KeySamples, KeyFilter };
 
 struct StoredColumn {
   const Field* field;  // A scalar. Within a nested column it has a name such as `log[].time`.
@@ -21,7 +22,7 @@ struct StoredColumn {
   uint32_t group;
   uint32_t position;  // Among the stored columns of the group's files.
   ColumnRole role;
-  bool per_row;  // If not, it has a value for each item of a list.
+  bool per_row;  // If not, it has a value for each item of a list, or serves the search for keys.
 };
 
 // The stored columns of a table (see stored_node.h), and where they are. All parts share one.
@@ -29,7 +30,8 @@ struct StoredColumn {
 class PartLayout {
  public:
   // `placement` places all of `schema`. `dropped` has a flag for each group.
-  PartLayout(Schema schema, const Placement& placement, std::vector<bool> dropped);
+  PartLayout(Schema schema, const Placement& placement, std::vector<bool> dropped,
+             const std::optional<SortInfo>& sort = {});
   // All in one group.
   explicit PartLayout(const Schema& schema);
   PartLayout(const PartLayout&) = delete;
@@ -52,8 +54,13 @@ class PartLayout {
   // How the column at a schema position is stored, without what was dropped.
   StoredNode node(size_t position) const;
 
+  // Unset if the table is not sorted. What is stored only for its sake comes last in each group.
+  const std::optional<KeyLayout>& keys() const { return keys_; }
+
  private:
   class Builder;
+
+  void add_key_columns(const SortInfo& sort);
 
   Schema schema_;
   std::vector<bool> dropped_;
@@ -62,6 +69,7 @@ class PartLayout {
   std::vector<uint32_t> first_columns_;
   std::deque<Field> inner_fields_;
   std::unordered_map<size_t, StoredNode> nested_;
+  std::optional<KeyLayout> keys_;
 };
 
 }  // namespace zebra

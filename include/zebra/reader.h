@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "zebra/basic_table.h"
+#include "zebra/cursor.h"
+#include "zebra/distribution.h"
+#include "zebra/lookup.h"
 #include "zebra/meta_block.h"
 #include "zebra/options.h"
 #include "zebra/scan.h"
@@ -48,6 +51,31 @@ class BasicTable::Reader {
 
   // Runs `scan`, throws its rows away, and tells what was read and what was skipped.
   Explanation explain(const Scan& scan = {}) const;
+
+  // The whole rows of a key or key prefix; see Lookup.
+  Batch get(const Key& key) const;
+
+  // Gets with a projection, and of many keys. Throws InvalidArgument.
+  Lookup lookup(const Get& get = {}) const;
+
+  // The rows at those positions, in that order; they may repeat. In a union they count through the
+  // tables in turn. Throws InvalidArgument for one that is not there.
+  BatchStream take(std::vector<uint64_t> rows,
+                   const std::optional<std::vector<std::string>>& columns = {}) const;
+
+  // For a scan that has no limit and does not speak of cells.
+  Cursor cursor(const Scan& scan = {}) const;
+
+  // At most `count` splits, none empty, that have each row once. They take about equally long to
+  // read if the scan wants `columns`. By part, a count of 0 gives a split for each.
+  std::vector<Split> splits(size_t count, SplitBy by = SplitBy::Rows,
+                            const std::optional<std::vector<std::string>>& columns = {}) const;
+
+  // Where the splits by key start, and how large they are.
+  std::vector<KeyShare> key_distribution(
+      size_t count, const std::optional<std::vector<std::string>>& columns = {}) const;
+
+  ReaderStatus status() const;
 
   // In natural order of name. In a union, the last table that has a name gives its block.
   std::vector<MetaBlockInfo> meta_blocks() const;

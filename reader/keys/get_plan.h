@@ -1,26 +1,26 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "format/schema/selector.h"
 #include "reader/open_union.h"
+#include "zebra/lookup.h"
 
 namespace zebra {
 
-// Gets with one projection, through the Reader's cache. Thread-safe.
+// Gets with one projection, as Lookup describes them. Thread-safe.
 class GetPlan {
  public:
-  // Borrows `source`. Reads nothing.
-  GetPlan(const OpenUnion& source, std::vector<Selector> columns);
+  // Borrows `source`. Reads nothing. Throws InvalidArgument.
+  GetPlan(const OpenUnion& source, std::vector<Selector> columns, bool latest = false);
   ~GetPlan();
 
   const Schema& schema() const;
 
-  // Sets `out` to the rows of a key, in the order of a scan. It is empty, or comes from an earlier
-  // call, whose memory is used again. Values may be a prefix; bytes must be a whole row key or row
-  // ID, or nothing is found. Throws InvalidArgument.
   void get(const Key& key, Batch& out) const;
+  KeyedRows get_many(std::span<const Key> keys) const;
 
  private:
   struct Impl;

@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "format/base/bits.h"
+#include "format/base/numbers.h"
 #include "format/base/ordinal.h"
 #include "format/column/rows.h"
 #include "format/column/text_column.h"
-#include "writer/rows/numbers.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

@@ -6,6 +6,7 @@
 #include "format/column/text_column.h"
 #include "format/encoding/plain.h"
 #include "format/encoding/symbols/training.h"
+#include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 
@@ -44,6 +45,53 @@ class SymbolsEncoder final : public Encoder {
   LaneWriter codes_lane_;
 };
 
+// Room for some codes, behind an entry that `append_symbols` needs.
+class Codes {
+ public:
+  explicit Codes(size_t count) : memory_((kPackedColumns + count) * sizeof(uint32_t)) {}
+  uint32_t* data() { return memory_.as<uint32_t>() + kPackedColumns; }
+
+ private:
+  Buffer memory_;
+};
+
+// Appends `rows` texts. `ends` tells where the codes of each end.
+void append_symbols(const Gatherer& symbols, Codes& codes, const uint32_t* ends, size_t rows,
+                    Column& out) {
+  const size_t total = rows == 0 ? 0 : ends[rows - 1];
+  // The entry before the codes tells where the text starts, and they become where each ends.
+  uint32_t* text_ends = codes.data();
+  text_ends[-1] = static_cast<uint32_t>(out.values.size());
+  symbols.append_text(codes.data(), total, out.values, text_ends);
+  lane_kernels().look_up(text_ends - 1, total + 1, ends, rows, add_text_rows(out, rows));
+}
+
+class SymbolsIndex final : public PageIndex {
+ public:
+  SymbolsIndex(const Gatherer& symbols, ByteReader& page, size_t rows)
+      : symbols_(symbols), counts_(page, rows), codes_(page, counts_.total()) {
+    require(counts_.total() <= kMaxChunkBytes, "it holds more text than a chunk can");
+  }
+
+  void read(size_t first, size_t count, Column& out) const override {
+    PageLane ends;
+    const uint32_t start = counts_.read(first, count, ends.data());
+    Codes codes(ends[count - 1]);
+    codes_.read(start, ends[count - 1], codes.data());
+    append_symbols(symbols_, codes, ends.data(), count, out);
+  }
+
+  void prefetch(size_t row) const override {
+    const uint32_t near = counts_.prefetch(row);
+    if (near < counts_.total()) codes_.prefetch(near);
+  }
+
+ private:
+  const Gatherer& symbols_;
+  LengthIndex counts_;
+  LaneIndex codes_;
+};
+
 class SymbolsDecoder final : public Decoder {
  public:
   explicit SymbolsDecoder(Column symbols) : symbols_(std::move(symbols)), gatherer_({}, symbols_) {}
@@ -54,28 +102,29 @@ class SymbolsDecoder final : public Decoder {
     const LaneKernels& kernels = lane_kernels();
     PageLane counts;
     read_lane(page, wanted.rows, counts.data());
-    size_t total = kernels.sum(counts.data(), wanted.rows);
+    const size_t total = kernels.sum(counts.data(), wanted.rows);
     require(total <= kMaxChunkBytes, "it holds more text than a chunk can");
     require_lane(page, total);
-    // A first entry for where the text starts, and then the codes, which become where each ends.
-    Buffer memory((kPackedColumns + total) * sizeof(uint32_t));
-    uint32_t* codes = memory.as<uint32_t>() + kPackedColumns;
+    Codes codes(total);
     if (wanted.is_all()) {
-      read_lane(page, total, codes);
+      read_lane(page, total, codes.data());
     } else {
-      total = read_wanted_codes(page, wanted, counts.data(), total, codes);
+      read_wanted_codes(page, wanted, counts.data(), total, codes.data());
       kernels.select(counts.data(), wanted.rows, wanted.bits, counts.data());
     }
-    codes[-1] = static_cast<uint32_t>(out.values.size());
-    gatherer_.append_text(codes, total, out.values, codes);
     kernels.running_sums(counts.data(), wanted.count, 0, counts.data());
-    kernels.look_up(codes - 1, total + 1, counts.data(), wanted.count,
-                    add_text_rows(out, wanted.count));
+    append_symbols(gatherer_, codes, counts.data(), wanted.count, out);
   }
 
+  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
+    return std::make_unique<SymbolsIndex>(gatherer_, page, rows);
+  }
+
+  size_t memory() const override { return gatherer_.memory(); }
+
  private:
-  static size_t read_wanted_codes(ByteReader& page, const Selection& wanted, const uint32_t* counts,
-                                  size_t total, uint32_t* out) {
+  static void read_wanted_codes(ByteReader& page, const Selection& wanted, const uint32_t* counts,
+                                size_t total, uint32_t* out) {
     Buffer all(total * sizeof(uint32_t));
     read_lane(page, total, all.as<uint32_t>());
     PageLane ends;
@@ -86,7 +135,6 @@ class SymbolsDecoder final : public Decoder {
                       counts[row] * sizeof(uint32_t));
       kept += counts[row];
     });
-    return kept;
   }
 
   Column symbols_;

@@ -1,4 +1,4 @@
-#include "writer/rows/numbers.h"
+#include "format/base/numbers.h"
 
 #include <fmt/format.h>
 

@@ -1,0 +1,163 @@
+#include "reader/keys/verify_keys.h"
+
+#include <fmt/core.h>
+
+#include "format/key/bloom_filter.h"
+#include "format/key/cell_bytes.h"
+#include "format/key/key_prefixes.h"
+#include "format/key/key_samples.h"
+#include "format/nest/assemble.h"
+#include "format/scan/slice.h"
+#include "zebra/tasks.h"
+#include "zebra/text.h"
+
+namespace zebra {
+namespace {
+
+struct CheckedStripe {
+  std::string place;  // Its file and its rows.
+  std::vector<std::string> problems;
+  Batch first_key;
+  Batch last_key;
+};
+
+bool is_same_value(const Type& type, const Column& a, size_t a_row, const Column& b, size_t b_row) {
+  if (a.is_null(a_row) || b.is_null(b_row)) return a.is_null(a_row) == b.is_null(b_row);
+  std::array<std::string, 2> bytes;
+  append_cell_bytes(type, a, a_row, bytes[0]);
+  append_cell_bytes(type, b, b_row, bytes[1]);
+  return bytes[0] == bytes[1];
+}
+
+class StripeCheck {
+ public:
+  // `order` is null if it cannot be checked.
+  StripeCheck(const OpenStripe& stripe, uint64_t first_row, const RowOrder* order)
+      : stripe_(stripe),
+        layout_(stripe.layout()),
+        keys_(*layout_.keys()),
+        first_row_(first_row),
+        order_(order) {}
+
+  CheckedStripe run() && {
+    for (const size_t column : keys_.values) rows_.columns.push_back(read(column));
+    rows_.num_rows = rows_.columns[0].length;
+    result_.place = place(keys_.values[0]);
+    for (size_t term = 0; term < keys_.values.size(); ++term) check_samples(term);
+    if (keys_.filter) check_filter();
+    if (order_ != nullptr) check_order();
+    return std::move(result_);
+  }
+
+ private:
+  Column read(size_t column) const {
+    Slice slice(stripe_);
+    const StoredNode node = {.field = layout_.column(column).field, .column = column};
+    return assemble(node, slice, 0, Selection::all(stripe_.chunk(column).entry().length));
+  }
+
+  std::string place(size_t column) const {
+    return fmt::format("{} is damaged in rows {} to {} of the part",
+                       stripe_.chunk(column).file().path(), first_row_,
+                       first_row_ + rows_.num_rows - 1);
+  }
+
+  void check_samples(size_t term) {
+    const Field& field = keys_.order.terms()[term].field;
+    const Column samples = read(keys_.samples[term]);
+    bool agree = samples.length == num_samples(rows_.num_rows);
+    for (size_t i = 0; agree && i < samples.length; ++i) {
+      agree = is_same_value(field.type, samples, i, rows_.columns[term],
+                            sampled_row(i, rows_.num_rows));
+    }
+    if (agree) return;
+    result_.problems.push_back(fmt::format("{}: the key index does not agree with column {}",
+                                           place(keys_.samples[term]),
+                                           quoted_for_message(field.name)));
+  }
+
+  void check_filter() {
+    const Column filter = read(*keys_.filter);
+    if (filter.length < 2) return;
+    bool holds_all = true;
+    for (const uint64_t hash :
+         hash_keys(keys_.order, std::span(rows_.columns).first(keys_.filtered_terms))) {
+      const FilterBits bits(hash, filter.length);
+      holds_all &= bits.are_in(filter.values.as<uint32_t>() + bits.first_word);
+    }
+    if (!holds_all)
+      result_.problems.push_back(place(*keys_.filter) + ": the Bloom filter lacks a key");
+  }
+
+  void check_order() {
+    const std::vector<RowOrder::Term>& terms = order_->terms();
+    if (terms.size() > rows_.columns.size()) {
+      rows_.columns.push_back(
+          read(layout_.values_of(layout_.schema().index_of(terms.back().field.name))));
+    }
+    result_.first_key = order_->key_of(rows_, 0);
+    result_.last_key = order_->key_of(rows_, rows_.num_rows - 1);
+    const KeyPrefixes prefixes(*order_, rows_, KeyPrefixes::Scope::OneBatch);
+    const UInt128* prefix = prefixes.data();
+    for (size_t row = 1; row < rows_.num_rows; ++row) {
+      if (prefix[row - 1] < prefix[row] || (prefixes.exact() && prefix[row - 1] == prefix[row]) ||
+          order_->compare(rows_, row - 1, rows_, row) <= 0) {
+        continue;
+      }
+      result_.problems.push_back(fmt::format("{}: the key {} follows {}", result_.place,
+                                             order_->describe(rows_, row),
+                                             order_->describe(rows_, row - 1)));
+      return;
+    }
+  }
+
+  const OpenStripe& stripe_;
+  const PartLayout& layout_;
+  const KeyLayout& keys_;
+  uint64_t first_row_;
+  const RowOrder* order_;
+  Batch rows_;  // The sort columns, and then the version column.
+  CheckedStripe result_;
+};
+
+}  // namespace
+
+std::vector<std::string> verify_keys(const OpenTable& table) {
+  const std::optional<SortInfo>& sort = table.manifest.definition().sort;
+  if (!sort) return {};
+  std::optional<RowOrder> order;
+  if (find_comparator(sort->comparator) != nullptr)
+    order = RowOrder(table.layout->schema(), *sort).of_keys();
+
+  std::vector<std::string> problems;
+  std::optional<Batch> last_key;
+  OrderedTasks<CheckedStripe> checks(table.options.threads);
+  const auto collect = [&] {
+    CheckedStripe checked = checks.pop();
+    if (order && last_key && order->compare(*last_key, 0, checked.first_key, 0) > 0) {
+      problems.push_back(fmt::format("{}: the key {} follows {}", checked.place,
+                                     order->describe(checked.first_key, 0),
+                                     order->describe(*last_key, 0)));
+    }
+    problems.insert(problems.end(), checked.problems.begin(), checked.problems.end());
+    last_key = std::move(checked.last_key);
+  };
+  for (size_t number = 0; number < table.manifest.num_parts(); ++number) {
+    const auto part = std::make_shared<const OpenPart>(table.layout, table.manifest.part(number));
+    uint64_t first_row = 0;
+    size_t index = 0;
+    for (const uint32_t rows : part->file_of(table.layout->keys()->values[0]).stripe_rows()) {
+      checks.push([&order, part, index, first_row] {
+        return StripeCheck(OpenStripe(part, index, first_row), first_row, order ? &*order : nullptr)
+            .run();
+      });
+      if (checks.size() > checks.threads()) collect();
+      first_row += rows;
+      ++index;
+    }
+  }
+  while (!checks.empty()) collect();
+  return problems;
+}
+
+}  // namespace zebra
