@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "format/cache/file_pool.h"
 #include "meta/layout.h"
 #include "meta/meta_block_file.h"
 #include "meta/protocol/drop_group.h"
@@ -13,25 +14,6 @@
 #include "zebra/text.h"
 
 namespace zebra {
-namespace {
-
-class ReopenedFile final : public ReadableFile {
- public:
-  using Open = std::function<std::unique_ptr<ReadableFile>()>;
-
-  explicit ReopenedFile(Open open) : open_(std::move(open)), size_(open_()->size()) {}
-
-  uint64_t size() const override { return size_; }
-  size_t read(uint64_t offset, std::span<uint8_t> out) const override {
-    return open_()->read(offset, out);
-  }
-
- private:
-  Open open_;
-  uint64_t size_;
-};
-
-}  // namespace
 
 struct ClosedTable::Impl {
   Impl(TableFolder table_folder, const StateEntry& state)
@@ -119,11 +101,11 @@ PartSource ClosedTable::part(size_t part) const {
   const Record& record = impl_->contents().parts[part];
   PartSource source = impl_->folder.part_source(record);
   for (size_t group = 0; group < source.files.size(); ++group) {
-    ReopenedFile::Open& open = source.files[group].open;
-    open = [impl = impl_, group, attempt = record.attempt] {
+    FileSource& file = source.files[group];
+    file.open = [impl = impl_, group, attempt = record.attempt] {
       return impl->open_data(group, attempt);
     };
-    if (reopens_) open = [once = open] { return std::make_unique<ReopenedFile>(once); };
+    if (pools_files_) file = pooled(std::move(file));
   }
   return source;
 }

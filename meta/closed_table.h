@@ -44,13 +44,13 @@ class ClosedTable {
   // Throws MetaBlockDoesNotExist.
   MetaBlockReader meta_block(const std::string& name) const;
 
-  // Makes the files of `part` hold no descriptor between reads, so that any number can be in use.
-  void reopen_for_each_read() { reopens_ = true; }
+  // Makes the files of `part` pooled ones (see file_pool.h), so that any number can be in use.
+  void pool_files() { pools_files_ = true; }
 
  private:
   struct Impl;
   std::shared_ptr<const Impl> impl_;
-  bool reopens_ = false;
+  bool pools_files_ = false;
 };
 
 }  // namespace zebra

@@ -23,7 +23,6 @@ struct OpenTable {
   Once<CachedTable> cached;
 };
 
-BatchStream stream_batches(std::shared_ptr<const OpenTable> table, const Scan& scan);
 TableInfo describe_table(const OpenTable& table);
 std::vector<std::string> verify_table(const OpenTable& table);
 

@@ -27,6 +27,7 @@ struct OpenUnion {
 
   Options options;
   std::vector<std::shared_ptr<const OpenTable>> tables;  // At least one.
+  std::vector<std::string> paths;                        // Of the tables.
 
   // Row IDs count through the tables in turn, also where rows are merged. The last is the total.
   std::vector<uint64_t> first_row_ids;
@@ -45,5 +46,9 @@ struct OpenUnion {
   // For messages: why there is no sort or no version column, if one of the tables has it.
   std::string disagreement;
 };
+
+// Each path may be a glob. Throws as a Reader's constructor does.
+std::shared_ptr<const OpenUnion> open_union(const std::vector<std::string>& paths, bool is_list,
+                                            const Options& options);
 
 }  // namespace zebra

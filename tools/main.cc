@@ -28,6 +28,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"head", run_head, "Show a table's first rows"},
     {"info", run_info, "Show a table's schema, parts, sizes and encodings"},
     {"verify", run_verify, "Check every byte of some tables"},
+    {"merge", run_merge, "Write the union of some tables as a new table"},
     {"schema", run_schema, "Print the schema that fits every row of some CSV files"},
     {"create", run_create, "Make an open table for many writers"},
     {"insert", run_insert, "Add a CSV file to an open table, exactly once"},

@@ -45,6 +45,8 @@ nb::str to_message(std::string_view text);
 
 void translate_errors();
 void bind_schema(nb::module_& module);
+void bind_scan(nb::module_& module);
+void bind_copies(nb::module_& module);
 void bind_reader(nb::module_& module);
 void bind_writer(nb::module_& module);
 void bind_lifecycle(nb::module_& module);

@@ -33,7 +33,9 @@ NB_MODULE(_core, module) {
   translate_errors();
   bind_arguments(module);
   bind_schema(module);
+  bind_scan(module);
   bind_reader(module);
+  bind_copies(module);
   bind_writer(module);
   bind_lifecycle(module);
 }

@@ -7,6 +7,7 @@
 #include "python/binding/binding.h"
 #include "python/binding/capsule.h"
 #include "python/binding/exclusive.h"
+#include "python/binding/explanation.h"
 #include "python/binding/sort_info.h"
 #include "zebra/info.h"
 
@@ -49,6 +50,12 @@ nb::list verify(const Reader& reader) {
   return messages;
 }
 
+nb::list paths(const Reader& reader) {
+  nb::list list;
+  for (const std::string& path : reader.paths()) list.append(to_bytes(path));
+  return list;
+}
+
 nb::capsule stream(const Reader& reader, const Scan& scan) {
   return make_capsule<ArrowArrayStream>([&](ArrowArrayStream* out) {
     const nb::gil_scoped_release released;
@@ -72,15 +79,6 @@ nb::bytes read_meta_block(Exclusive<MetaBlockReader>& self, std::optional<uint64
 }  // namespace
 
 void bind_reader(nb::module_& module) {
-  nb::class_<Scan>(module, "Scan")
-      .def(
-          "__init__",
-          [](Scan* self, std::optional<std::vector<std::string>> columns, std::string where,
-             std::optional<uint64_t> limit) {
-            new (self)
-                Scan{.columns = std::move(columns), .where = std::move(where), .limit = limit};
-          },
-          "columns"_a.none(), "where"_a, "limit"_a.none());
   nb::class_<Exclusive<MetaBlockReader>>(module, "MetaBlockReader")
       .def("read", read_meta_block, "size"_a.none());
   nb::class_<Reader>(module, "Reader")
@@ -90,6 +88,20 @@ void bind_reader(nb::module_& module) {
             new (self) Reader(path.bytes, options);
           },
           WithoutGil())
+      .def(
+          "__init__",
+          [](Reader* self, const std::vector<Path>& paths, const Options& options) {
+            std::vector<std::string> names;
+            names.reserve(paths.size());
+            for (const Path& path : paths) names.push_back(path.bytes);
+            new (self) Reader(names, options);
+          },
+          WithoutGil())
+      .def("paths", paths)
+      .def("explain",
+           [](const Reader& reader, const Scan& scan) {
+             return to_dict(without_gil([&] { return reader.explain(scan); }));
+           })
       .def("schema", &Reader::schema, nb::rv_policy::reference_internal)
       .def("num_rows", &Reader::num_rows)
       .def(

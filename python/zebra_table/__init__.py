@@ -21,8 +21,9 @@ from ._errors import (
 )
 from ._inserter import Inserter
 from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
+from ._scan import Scan
 from ._schema import Field, Schema
-from ._table import MetaBlockReader, Scan, Table, open
+from ._table import MetaBlockReader, Table, open
 from ._write import write
 from ._writer import MetaBlockWriter, Writer
 

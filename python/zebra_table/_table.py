@@ -3,39 +3,14 @@ from __future__ import annotations
 import os
 
 from . import _arguments, _core
+from ._scan import Scan, make_scan, projection
 from ._schema import Schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ._types import Path, SortInfo, TableInfo
-
-
-class Scan:
-    """Rows that are yet to be read. Each Arrow consumer that is given it reads them afresh."""
-
-    __slots__ = ("_reader", "_scan", "_schema")
-
-    def __init__(self, reader: _core.Reader, scan: _core.Scan) -> None:
-        self._reader = reader
-        self._scan = scan
-        self._schema = Schema(reader.check(scan))
-
-    @property
-    def schema(self) -> Schema:
-        """The columns that the scan returns."""
-        return self._schema
-
-    def __arrow_c_schema__(self) -> object:
-        return self._schema.__arrow_c_schema__()
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """A new stream in the plain layouts. A consumer that requests others casts by itself."""
-        return self._reader.stream(self._scan)
-
-    def __repr__(self) -> str:
-        return f"<zebra_table.Scan of {self._schema}>"
+    from ._types import Path, Progress, SortInfo, Splitting, TableInfo
 
 
 class MetaBlockReader:
@@ -52,13 +27,20 @@ class MetaBlockReader:
 
 
 class Table:
-    """A closed table; see `open`. Safe to share between threads."""
+    """A closed table, or a union of them; see `open`. Safe to share between threads."""
 
-    __slots__ = ("_path", "_reader")
+    __slots__ = ("_reader",)
 
-    def __init__(self, path: Path, options: _core.Options) -> None:
-        self._path = path
-        self._reader = _core.Reader(_arguments.folder(path), options)
+    def __init__(self, path: Path | Iterable[Path], options: _core.Options) -> None:
+        if isinstance(path, str | bytes | os.PathLike):
+            self._reader = _core.Reader(_arguments.folder(path), options)
+        else:
+            self._reader = _core.Reader([_arguments.folder(each) for each in path], options)
+
+    @property
+    def paths(self) -> list[str]:
+        """The tables, in the order that ``source_table`` counts."""
+        return [os.fsdecode(path) for path in self._reader.paths()]
 
     @property
     def schema(self) -> Schema:
@@ -84,20 +66,55 @@ class Table:
         columns: str | Iterable[str] | None = None,
         where: str | None = None,
         *,
+        start: object = None,
+        stop: object = None,
+        include_start: bool = True,
+        include_stop: bool = False,
+        reversed: bool = False,
         limit: int | None = None,
+        split: Splitting | str | None = None,
+        latest: bool = False,
+        row_id: bool = False,
     ) -> Scan:
         """Plans a scan, in table order. The arguments are checked now; rows are read on demand.
 
         Args:
-            columns: Names, or a projection such as ``'id, "unit price"'``. None means all.
+            columns: Names, or a projection such as ``'id, pos.x, "unit price"'``. None means all.
             where: An SQL condition on any columns, such as ``"price < 10 AND name LIKE 'A%'"``.
+            start: The key to start at: a value, a tuple of the first sort columns' values, or a
+                row key as bytes. None is open.
+            stop: The key to stop at. In a reversed scan it is the lower one.
             limit: The most rows to return.
+            split: One of `splits`, or its token.
+            latest: Gives one row a key, with the newest value of each cell, and tests that row.
+            row_id: Puts each row's position first, as the column ``row_id``.
         """
-        if isinstance(columns, str):
-            columns = _core.parse_projection(columns)
-        names = None if columns is None else [_arguments.text("a column", c) for c in columns]
-        limit = None if limit is None else _arguments.count("limit", limit)
-        return Scan(self._reader, _core.Scan(names, _arguments.text("where", where), limit))
+        scan = make_scan(
+            self._reader,
+            where=where,
+            start=start,
+            stop=stop,
+            include_start=include_start,
+            include_stop=include_stop,
+            reversed=reversed,
+            limit=limit,
+            split=split,
+        )
+        if columns is not None:
+            scan.columns = projection(columns)
+        scan.latest, scan.row_id = bool(latest), bool(row_id)
+        return Scan(self._reader, scan)
+
+    def merge(
+        self, path: Path, *, storage: str | None = None, progress: Progress | None = None
+    ) -> None:
+        """Writes all that this union reads as one new table, all or nothing.
+
+        Args:
+            storage: A hint that takes the place of the tables' own column groups.
+            progress: Is called now and then with the rows done and the rows in all.
+        """
+        _core.merge(self._reader, _arguments.folder(path), storage, progress)
 
     def info(self) -> TableInfo:
         """The sizes and encodings of the table's columns, column groups and parts."""
@@ -111,14 +128,20 @@ class Table:
         return self.schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._reader.stream(_core.Scan(None, "", None))
+        return self._reader.stream(_core.Scan())
 
     def __repr__(self) -> str:
-        return f"<zebra_table.Table {os.fsdecode(self._path)!r}, {self.num_rows} rows>"
+        first, *others = self.paths
+        more = f" and {len(others)} more" if others else ""
+        return f"<zebra_table.Table {first!r}{more}, {self.num_rows} rows>"
 
 
-def open(path: Path, *, threads: int | None = None, memory_budget: int | None = None) -> Table:
-    """Opens a closed table. Raises InvalidState if there is none at `path`.
+def open(
+    path: Path | Iterable[Path], *, threads: int | None = None, memory_budget: int | None = None
+) -> Table:
+    """Opens a closed table or, given a glob or a list, their union.
+
+    Raises InvalidState if a path has no table, or one that is not closed.
 
     Args:
         threads: The most threads that one scan keeps busy. By default, every core.

@@ -1,12 +1,13 @@
 """Types for annotations. Only type checkers import this, since `typing` is slow to load."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, Protocol, TypeAlias, TypedDict
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Expected: TypeAlias = int | Iterable[str]
 CommitResult: TypeAlias = Literal["committed", "superseded"]
+Progress: TypeAlias = Callable[[int, int], object]
 
 
 class ArrowSchema(Protocol):
@@ -15,6 +16,42 @@ class ArrowSchema(Protocol):
 
 class ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> object: ...
+
+
+class Splitting(Protocol):
+    @property
+    def token(self) -> str: ...
+
+
+class Tally(TypedDict):
+    total: int
+    read: int
+    skipped_by_split: int
+    skipped_by_key_range: int
+    skipped_by_statistics: int
+    skipped_by_limit: int
+
+
+class TableExplanation(TypedDict):
+    path: str
+    groups_read: list[str]
+    groups_skipped: list[str]
+    groups_dropped: list[str]
+    parts: Tally
+    rows: Tally
+    stripes_read: int
+    stripes_skipped: int
+    pages_read: int
+    rows_in_skipped_pages: int
+    bytes: int
+    bytes_read: int
+
+
+class Explanation(TypedDict):
+    num_rows: int
+    tables: list[TableExplanation]
+    notes: list[str]
+    text: str
 
 
 class ColumnInfo(TypedDict):

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "zebra/error.h"
+
 namespace zebra {
 namespace {
 
@@ -10,11 +12,12 @@ constexpr size_t kMostBatchesAhead = 4;
 }  // namespace
 
 Merge::Merge(const Schema& schema, const RowOrder& order, std::vector<BatchSource> sources,
-             size_t batch_size, size_t threads, bool reversed)
+             size_t batch_size, size_t threads, MergeRules rules)
     : schema_(schema),
       order_(order),
       batch_size_(batch_size),
-      flip_(reversed ? ~UInt128{0} : 0),
+      rules_(rules),
+      flip_(rules.reversed ? ~UInt128{0} : 0),
       cursors_(sources.size()),
       tree_(sources.size()),
       outputs_(threads) {
@@ -26,6 +29,8 @@ Merge::Merge(const Schema& schema, const RowOrder& order, std::vector<BatchSourc
 }
 
 std::optional<Batch> Merge::next() {
+  if (outputs_.forked())
+    throw InvalidState("a merge that began before a fork cannot go on in the child");
   const size_t ahead = std::min(outputs_.threads(), kMostBatchesAhead);
   while (outputs_.size() < ahead && !tree_.empty() && cursors_[tree_[0].source].batch) plan_batch();
   if (outputs_.empty()) return std::nullopt;
@@ -57,7 +62,8 @@ bool Merge::wins_tie(size_t a, size_t b) const {
   const Cursor& y = cursors_[b];
   if (!x.batch || !y.batch) return !y.batch;
   const int order = x.prefixes.exact() ? 0 : order_.compare(*x.batch, x.row, *y.batch, y.row);
-  return order != 0 ? (order < 0) == (flip_ == 0) : a < b;
+  if (order != 0) return (order < 0) != rules_.reversed;
+  return (rules_.ranks.empty() ? a < b : rules_.ranks[a] < rules_.ranks[b]) != rules_.reversed;
 }
 
 inline bool Merge::before(const Contender& a, const Contender& b) const {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "format/key/key_prefixes.h"
@@ -15,14 +16,22 @@ namespace zebra {
 // Gives the next rows, at least one, or nothing at the end.
 using BatchSource = std::function<std::optional<Batch>()>;
 
+struct MergeRules {
+  bool reversed = false;  // Whether all rows go against the order, equal ones too.
+
+  // Unless empty, equal rows go by these numbers of their sources. A source may change its own
+  // while it is being called.
+  std::span<const size_t> ranks;
+};
+
 // Merges streams that are each in order into one. Equal rows come in the order of their sources.
 // The calling thread reads the sources and decides the order; the rows are copied in parallel.
 class Merge {
  public:
   // It holds about one batch of each source and a few of its own, which have about `batch_size`
-  // bytes. `schema` and `order` must outlive it. With `reversed`, all rows go against the order.
+  // bytes. `schema` and `order` must outlive it.
   Merge(const Schema& schema, const RowOrder& order, std::vector<BatchSource> sources,
-        size_t batch_size, size_t threads, bool reversed = false);
+        size_t batch_size, size_t threads, MergeRules rules = {});
 
   // As a BatchSource. Must not be called after it has thrown.
   std::optional<Batch> next();
@@ -54,6 +63,7 @@ class Merge {
   const Schema& schema_;
   const RowOrder& order_;
   size_t batch_size_;
+  MergeRules rules_;
   UInt128 flip_;  // All ones if reversed.
   std::vector<Cursor> cursors_;
   std::vector<Contender> tree_;  // The winner, then the loser of each match; leaves are implied.

@@ -43,6 +43,9 @@ const StoredNode* ColumnOperands::look_up(Lexer& lexer, const StoredNode* map, c
 
 Operand ColumnOperands::parse(Lexer& lexer, const Token& name, std::string_view advice) {
   if (name.is("source_table") && !finder_.find(scope_.schema.fields, name.text)) {
+    Token lower = name;
+    lower.text = "source_table";  // Rows in memory carry it as a column.
+    if (finder_.find(scope_.schema.fields, lower.text)) return parse(lexer, lower, advice);
     return source_table_literal(name, scope_.source_table);
   }
   FieldPath path = paths_.parse(lexer, name, advice);

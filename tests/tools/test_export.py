@@ -58,8 +58,7 @@ def test_columns_where_and_limit(zebra, peer):
     expected = peer.sql(f"SELECT note, id FROM sample WHERE {where} LIMIT 500").fetchall()
     rows = zebra.rows("t", "--columns", "note,id", "--where", where, "--limit", 500)
     assert [tuple(row.values()) for row in rows] == expected
-    assert all(r["row_id"] == r["id"] for r in zebra.rows("t", "--columns", "id", "--row-id"))
-    assert "--where" in zebra.fail(2, "export", "t", "--row-id", "--where", where)
+    assert all(r["row_id"] == r["id"] for r in zebra.rows("t", "--row-id", "--where", where))
 
 
 def test_awkward_names_come_back(zebra):

@@ -3,13 +3,13 @@
 #include <cctype>
 #include <filesystem>
 #include <memory>
-#include <numeric>
 
 #include "tools/csv/chunk_reader.h"
 #include "tools/io/output.h"
 #include "tools/output/row_format.h"
 #include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
+#include "zebra/explain.h"
 #include "zebra/reader.h"
 #include "zebra/tasks.h"
 #include "zebra/text.h"
@@ -20,7 +20,6 @@ namespace {
 constexpr size_t kBytesPerTask = size_t{256} << 10;
 constexpr size_t kBytesPerColumn = 768;  // A task pays a fixed price for each column.
 constexpr size_t kMostTasks = 64;
-constexpr const char* kRowId = "row_id";
 
 constexpr auto kJsonEndings = std::to_array<std::string_view>({".jsonl", ".ndjson", ".json"});
 constexpr auto kForeignEndings = std::to_array<std::string_view>(
@@ -45,20 +44,10 @@ size_t rows_per_task(const Batch& batch) {
          1;
 }
 
-Column row_ids(uint64_t first, size_t count) {
-  Column column{.length = count, .values = Buffer(count * sizeof first)};
-  std::iota(column.values.as<uint64_t>(), column.values.as<uint64_t>() + count, first);
-  return column;
-}
-
-void write_rows(BatchStream& stream, bool with_ids, const RowFormat& format, size_t threads,
-                Output& output) {
+void write_rows(BatchStream& stream, const RowFormat& format, size_t threads, Output& output) {
   OrderedTasks<Buffer> tasks(threads);
   const size_t window = std::min(4 * tasks.threads(), kMostTasks);
-  uint64_t rows = 0;
   while (std::optional<Batch> next = stream.next()) {
-    if (with_ids) next->columns.insert(next->columns.begin(), row_ids(rows, next->num_rows));
-    rows += next->num_rows;
     const auto batch = std::make_shared<const Batch>(std::move(*next));
     const size_t step = rows_per_task(*batch);
     for (size_t begin = 0; begin < batch->num_rows; begin += step) {
@@ -73,37 +62,37 @@ void write_rows(BatchStream& stream, bool with_ids, const RowFormat& format, siz
 }  // namespace
 
 ExitCode run_export(CommandLine& line) {
-  std::string table;
+  std::vector<std::string> tables;
   std::string path;
   std::string format;
-  bool with_ids = false;
+  bool explain = false;
   RowStyle style;
   Options options;
-  line.argument("TABLE", table, "A closed table");
+  line.arguments("TABLE", tables, kTablesHelp);
   ScanFlags flags(line, "At most N rows");
   line.choice("--format", {"csv", "jsonl"}, format,
               "By default as FILE's ending says, or else csv");
-  line.flag("--row-id", with_ids, "Put each row's position in the table first, as row_id");
+  line.flag("--explain", explain, "Print what is read and what is skipped, and no rows");
   line.flag("--spreadsheet", style.spreadsheet, "Write CSV in which a spreadsheet runs no formula");
   line.option("-o,--output", "FILE", path, "Write FILE, whole or not at all");
   line.threads(options);
   line.parse("zebra export orders.zebra --columns id,price --where 'price > 20' -o dear.csv");
-  const Scan scan = flags.scan();
   style.json = (format.empty() ? format_by_ending(path) : format) == "jsonl";
   if (style.json && style.spreadsheet) throw InvalidArgument("--spreadsheet is only for CSV");
-  if (with_ids && !scan.where.empty()) throw InvalidArgument("--row-id cannot go with --where");
 
-  BatchStream stream = BasicTable::Reader(table, options).read(scan);
-  Schema schema = stream.schema();
-  if (with_ids) {
-    if (schema.find(kRowId)) throw InvalidArgument("--row-id would repeat the column row_id");
-    schema.fields.insert(schema.fields.begin(), {.name = kRowId, .type = {.id = TypeId::UInt64}});
+  const BasicTable::Reader reader = open_tables(tables, options);
+  const Scan scan = flags.scan(reader);
+  Output output(path, reader.paths());
+  if (explain) {
+    output.write(reader.explain(scan).to_string());
+    output.finish();
+    return kSuccess;
   }
-  Output output(path, table);
+  BatchStream stream = reader.read(scan);
   style.terminal = output.is_terminal();
-  const RowFormat rows(schema, style);
+  const RowFormat rows(stream.schema(), style);
   output.write(rows.header());
-  write_rows(stream, with_ids, rows, options.threads, output);
+  write_rows(stream, rows, options.threads, output);
   output.finish();
   return kSuccess;
 }

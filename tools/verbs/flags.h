@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tools/command_line.h"
+#include "tools/verbs/key_flags.h"
 #include "zebra/error.h"
 #include "zebra/options.h"
 #include "zebra/scan.h"
@@ -27,23 +29,35 @@ struct DefinitionFlags {
   std::string comparator;
 };
 
+constexpr const char* kTablesHelp = "Closed tables or globs; several are read as one";
+
+inline BasicTable::Reader open_tables(const std::vector<std::string>& paths,
+                                      const Options& options) {
+  return paths.size() == 1 ? BasicTable::Reader(paths[0], options)
+                           : BasicTable::Reader(paths, options);
+}
+
 // The flags of the verbs that read rows.
 class ScanFlags {
  public:
-  ScanFlags(CommandLine& line, const char* limit_help) {
+  ScanFlags(CommandLine& line, const char* limit_help) : range_(line) {
     line.option("--columns", "NAMES", columns_, "Only these columns, as in 'id, \"unit price\"'");
     line.option("--where", "CONDITION", scan_.where, "Only the rows that meet an SQL condition");
     line.number("-n,--limit", scan_.limit, limit_help);
+    line.flag("--latest", scan_.latest, "One row a key, with the newest value of each cell");
+    line.flag("--row-id", scan_.row_id, "Put each row's position first, as row_id");
   }
 
-  Scan scan() const {
+  Scan scan(const BasicTable::Reader& reader) const {
     Scan scan = scan_;
+    range_.apply(reader, scan);
     if (columns_) scan.columns = parse_projection(*columns_);
     if (scan.columns && scan.columns->empty()) throw InvalidArgument("--columns names no column");
     return scan;
   }
 
  private:
+  KeyRangeFlags range_;
   std::optional<std::string> columns_;
   Scan scan_;
 };

@@ -20,16 +20,17 @@ std::string cell(const Type& type, const Column& column, size_t row) {
 }  // namespace
 
 ExitCode run_head(CommandLine& line) {
-  std::string table;
+  std::vector<std::string> tables;
   Options options;
-  line.argument("TABLE", table, "A closed table");
+  line.arguments("TABLE", tables, kTablesHelp);
   ScanFlags flags(line, "Show N rows; by default 10");
   line.threads(options);
   line.parse("zebra head orders.zebra -n 5 --where \"item LIKE 'tea%'\"");
-  Scan scan = flags.scan();
+  const BasicTable::Reader reader = open_tables(tables, options);
+  Scan scan = flags.scan(reader);
   scan.limit = scan.limit.value_or(kDefaultRows);
 
-  BatchStream stream = BasicTable::Reader(table, options).read(scan);
+  BatchStream stream = reader.read(scan);
   const std::vector<Field>& fields = stream.schema().fields;
   std::string alignments;
   std::vector<std::string> names;

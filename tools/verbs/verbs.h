@@ -15,6 +15,7 @@ ExitCode run_head(CommandLine& line);
 ExitCode run_import(CommandLine& line);
 ExitCode run_info(CommandLine& line);
 ExitCode run_insert(CommandLine& line);
+ExitCode run_merge(CommandLine& line);
 ExitCode run_meta_drop(CommandLine& line);
 ExitCode run_meta_get(CommandLine& line);
 ExitCode run_meta_list(CommandLine& line);

@@ -1,0 +1,88 @@
+"""Turns the arguments of a read into a scan."""
+
+from __future__ import annotations
+
+from . import _arguments, _core
+from ._errors import InvalidArgument
+from ._inserter import convert_value
+from ._schema import Schema
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ._types import Explanation, Splitting
+
+
+class Scan:
+    """Rows that are yet to be read. Each Arrow consumer that is given it reads them afresh."""
+
+    __slots__ = ("_reader", "_scan", "_schema")
+
+    def __init__(self, reader: _core.Reader, scan: _core.Scan) -> None:
+        self._reader = reader
+        self._scan = scan
+        self._schema = Schema(reader.check(scan))
+
+    @property
+    def schema(self) -> Schema:
+        """The columns that the scan returns."""
+        return self._schema
+
+    def explain(self) -> Explanation:
+        """Runs the scan, and tells what it read and skipped. Its "text" is for people."""
+        return self._reader.explain(self._scan)
+
+    def __arrow_c_schema__(self) -> object:
+        return self._schema.__arrow_c_schema__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """A new stream in the plain layouts. A consumer that requests others casts by itself."""
+        return self._reader.stream(self._scan)
+
+    def __repr__(self) -> str:
+        return f"<zebra_table.Scan of {self._schema}>"
+
+
+def projection(columns: str | Iterable[str]) -> list[str]:
+    if isinstance(columns, str):
+        return _core.parse_projection(columns)
+    return [_arguments.text("a column", column) for column in columns]
+
+
+def make_key(reader: _core.Reader, key: object) -> _core.Key:
+    """Bytes are a row key, a tuple holds the values of the first sort columns, and all else one."""
+    if isinstance(key, bytes):
+        return _core.Key.from_bytes(key)
+    values = tuple(key) if isinstance(key, tuple | list) else (key,)
+    if not values:
+        raise InvalidArgument("a key needs at least one value")
+    return _core.Key.from_values(reader, values, convert_value)
+
+
+def make_scan(
+    reader: _core.Reader,
+    *,
+    where: str | None,
+    start: object,
+    stop: object,
+    include_start: bool,
+    include_stop: bool,
+    reversed: bool,
+    limit: int | None,
+    split: Splitting | str | None,
+) -> _core.Scan:
+    """What the reader and the scanner have in common: which rows."""
+    scan = _core.Scan()
+    scan.where = _arguments.text("where", where)
+    if start is not None:
+        scan.start = make_key(reader, start)
+    if stop is not None:
+        scan.stop = make_key(reader, stop)
+    scan.include_start, scan.include_stop = bool(include_start), bool(include_stop)
+    scan.reversed = bool(reversed)
+    if limit is not None:
+        scan.limit = _arguments.count("limit", limit)
+    if split is not None:
+        scan.set_split(split if isinstance(split, str) else split.token)
+    return scan
