@@ -60,9 +60,7 @@ struct Type {
   std::vector<Field> children;
   bool keys_sorted = false;  // Map: Arrow's flag, which is kept and not checked.
 
-  static Type decimal(int precision, int scale) {
-    return {.id = TypeId::Decimal, .precision = precision, .scale = scale, .size = 16};
-  }
+  static Type decimal(int precision, int scale);
 
   bool has_text_offsets() const { return id == TypeId::String || id == TypeId::Bytes; }
 
@@ -89,6 +87,10 @@ struct Field {
 
   bool operator==(const Field&) const = default;
 };
+
+inline Type Type::decimal(int precision, int scale) {
+  return {.id = TypeId::Decimal, .precision = precision, .scale = scale, .size = 16};
+}
 
 inline bool Type::operator==(const Type&) const = default;
 
