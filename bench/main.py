@@ -16,6 +16,7 @@ import pyarrow as pa
 import scans
 import shapes
 import text
+import tpch
 import writes
 from datasets import DATASETS
 from engines import PEERS, VERSIONS
@@ -26,6 +27,7 @@ ROWS = {
     "size": writes.size,
     "scan": scans.full_scan,
     "filter": scans.filtered_scan,
+    "engines": tpch.engines,
     "import": text.csv_import,
     "export": text.csv_export,
     "sort": writes.sorted_write,

@@ -48,6 +48,7 @@ void bind_schema(nb::module_& module);
 void bind_scan(nb::module_& module);
 void bind_copies(nb::module_& module);
 void bind_reader(nb::module_& module);
+void bind_batches(nb::module_& module);
 void bind_writer(nb::module_& module);
 void bind_lifecycle(nb::module_& module);
 

@@ -12,8 +12,9 @@
 namespace zebra::python {
 
 template <typename Struct>
-constexpr const char* kCapsuleName =
-    std::is_same_v<Struct, ArrowSchema> ? "arrow_schema" : "arrow_array_stream";
+constexpr const char* kCapsuleName = std::is_same_v<Struct, ArrowSchema>  ? "arrow_schema"
+                                     : std::is_same_v<Struct, ArrowArray> ? "arrow_array"
+                                                                          : "arrow_array_stream";
 
 // A capsule that owns the struct that `fill(Struct*)` fills.
 template <typename Struct, typename Fill>

@@ -8,6 +8,7 @@ pyarrow.table(long_trips)  # or polars.DataFrame(long_trips)
 """
 
 from ._core import version as __version__
+from ._engines import scan_polars, to_duckdb
 from ._errors import (
     Corruption,
     Error,
@@ -21,13 +22,14 @@ from ._errors import (
 )
 from ._inserter import Inserter
 from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
-from ._scan import Scan
+from ._scan import Batch, Scan
 from ._schema import Field, Schema
 from ._table import MetaBlockReader, Table, open
 from ._write import write
 from ._writer import MetaBlockWriter, Writer
 
 __all__ = [
+    "Batch",
     "Corruption",
     "Error",
     "Field",
@@ -53,6 +55,8 @@ __all__ = [
     "drop_meta_block",
     "drop_part",
     "open",
+    "scan_polars",
     "status",
+    "to_duckdb",
     "write",
 ]

@@ -3,15 +3,33 @@
 from __future__ import annotations
 
 from . import _arguments, _core
-from ._errors import InvalidArgument
+from ._errors import InvalidArgument, InvalidState
 from ._inserter import convert_value
 from ._schema import Schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
+
+    import pandas
 
     from ._types import Explanation, Splitting
+
+
+class Batch:
+    """Some rows of a scan, for one Arrow consumer, such as ``pyarrow.record_batch``."""
+
+    __slots__ = ("_array", "_schema")
+
+    def __init__(self, schema: Schema, array: object) -> None:
+        self._schema = schema
+        self._array: object | None = array
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        array, self._array = self._array, None
+        if array is None:
+            raise InvalidState("this batch was already consumed")
+        return self._schema.__arrow_c_schema__(), array
 
 
 class Scan:
@@ -32,6 +50,17 @@ class Scan:
     def explain(self) -> Explanation:
         """Runs the scan, and tells what it read and skipped. Its "text" is for people."""
         return self._reader.explain(self._scan)
+
+    def batches(self) -> Iterator[Batch]:
+        """Reads the rows in bounded memory. Unlike Arrow's stream, it raises Zebra's exceptions."""
+        for array in iter(_core.Batches(self._reader, self._scan).next_array, None):
+            yield Batch(self._schema, array)
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """Reads the rows, with large integers exact even beside nulls. It needs pyarrow."""
+        from . import _pandas
+
+        return _pandas.data_frame(self)
 
     def __arrow_c_schema__(self) -> object:
         return self._schema.__arrow_c_schema__()

@@ -160,7 +160,11 @@ def test_a_child_reads_after_a_fork(path, table):
 
 @pytest.mark.parametrize(
     ("example", "last_line"),
-    [("write_and_scan.py", "[('Oslo', 12.0)]"), ("many_writers.py", "3 superseded, 300 rows")],
+    [
+        ("write_and_scan.py", "[('Oslo', 12.0)]"),
+        ("query_engines.py", "[(90,)]"),
+        ("many_writers.py", "3 superseded, 300 rows"),
+    ],
 )
 def test_examples(path, example, last_line):
     script = pathlib.Path(__file__).parents[2] / "examples" / example
