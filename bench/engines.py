@@ -20,7 +20,7 @@ import vortex.expr
 import zebra_table as zt
 from queries import Query
 
-PEERS = ["polars", "duckdb", "pyarrow", "orc", "vortex", "lance", "rocksdb"]
+PEERS = ["polars", "duckdb", "pyarrow", "orc", "vortex", "lance", "rocksdb", "hbase"]
 PARQUET_PEERS = ["polars", "duckdb", "pyarrow"]
 VERSIONS = [
     f"{package}-{importlib.metadata.version(package)}"

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+import hbase_scans
 import scans
 import shapes
 import text
@@ -40,7 +41,7 @@ INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/run", description=__doc__)
     for flag, choices in [
-        ("--rows", [*ROWS, *shapes.ROWS, INSERTER_MEMORY]),
+        ("--rows", [*ROWS, *shapes.ROWS, "hbase", INSERTER_MEMORY]),
         ("--sets", [*DATASETS]),
         ("--peers", PEERS),
     ]:
@@ -86,6 +87,8 @@ def main() -> None:
             data = make(options.data)
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
             row(Session(data, options, Path(scratch)))
+        if "hbase" in options.rows:
+            hbase_scans.run(options, Path(scratch))
         if INSERTER_MEMORY in options.rows:
             print("\nthe memory of one inserter")
             inserter_memory(Path(scratch) / "table")

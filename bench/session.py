@@ -32,7 +32,7 @@ def _milliseconds(entrant: Entrant) -> str:
 
 
 class Session:
-    def __init__(self, data: Dataset, options: argparse.Namespace, scratch: Path) -> None:
+    def __init__(self, data: Dataset | None, options: argparse.Namespace, scratch: Path) -> None:
         self.data = data
         self.options = options
         self.scratch = scratch
