@@ -23,15 +23,15 @@ struct Verb {
 };
 
 constexpr auto kVerbs = std::to_array<Verb>({
-    {"import", run_import, "Make a table from CSV files, all or nothing"},
+    {"import", run_import, "Make a table from CSV or JSON files, all or nothing"},
     {"export", run_export, "Write a table's rows as CSV or JSON Lines"},
     {"head", run_head, "Show a table's first rows"},
     {"info", run_info, "Show a table's schema, parts, sizes and encodings"},
     {"verify", run_verify, "Check every byte of some tables"},
     {"merge", run_merge, "Write the union of some tables as a new table"},
-    {"schema", run_schema, "Print the schema that fits every row of some CSV files"},
+    {"schema", run_schema, "Print the schema that fits every row of some files"},
     {"create", run_create, "Make an open table for many writers"},
-    {"insert", run_insert, "Add a CSV file to an open table, exactly once"},
+    {"insert", run_insert, "Add a file's rows to an open table, exactly once"},
     {"close", run_close, "Check an open table's parts and seal it"},
     {"meta list", run_meta_list, "List a table's meta blocks"},
     {"meta get", run_meta_get, "Write out a meta block"},

@@ -126,6 +126,17 @@ def test_every_type_goes_through_a_schema_and_back(zebra):
     assert set(empty.values()) == {None}
 
 
+def test_a_nested_column_holds_json(zebra):
+    text = 'id,at\n1,"{""x"":[1,null],""s"":""a,b""}"\n2,\n'
+    schema = ("--schema", "id:int, at:record(x:list(int), s:string)")
+    assert [row["at"] for row in zebra.load(text, *schema)] == [{"x": [1, None], "s": "a,b"}, None]
+    assert zebra.run("export", "t").decode() == text
+    Path("in.csv").write_text(text + '3,"{""x"":[""y""]}"\n')
+    assert "line 4, column 2 ('at')" in zebra.fail(1, "import", "in.csv", "u", *schema)
+    zebra.run("import", "in.csv", "u", *schema, "--rejects", "bad.csv")
+    assert zebra.rows("u") == zebra.rows("t")
+
+
 def test_a_schema_matches_columns_by_name(zebra):
     schema = ("--schema", "b:string, a:int")
     assert zebra.load('a,b\n007,1\n"",""\n', *schema) == [{"b": "1", "a": 7}, {"b": "", "a": None}]

@@ -55,6 +55,14 @@ def test_an_import_that_takes_long_shows_its_step_and_then_erases_it(zebra, term
     assert last_screen(shown)[0] == "zebra: imported 1,000,000 rows of 1 column into t"
 
 
+def test_an_export_shows_how_far_it_is(zebra, terminal):
+    zebra.run("import", "-", "t", stdin=b"a\n" + b"1\n" * 1_000_000)
+    os.mkfifo("slow")
+    with start(zebra, "export", "t", "-o", "slow", stderr=terminal[1]), open("slow") as rows:
+        assert "exporting [" in read_until(terminal[0], "%")
+        assert len(rows.read()) == 2_000_002
+
+
 def test_ctrl_c_in_a_merge_leaves_the_table_open(zebra):
     zebra.run("create", "t", "--schema", "k:long, v:string", "--sort", "k")
     Path("in.csv").write_text("k,v\n" + "".join(f"{i},{i * 7919}\n" for i in range(400_000)))

@@ -29,7 +29,7 @@ def test_every_verb_has_help_with_an_example(zebra):
         (2, ["import", "in.csv", "s3://bucket/t"], "is a URL"),
         (2, ["create", "file:///t", "--schema", "a:int"], "is a URL"),
         (2, ["export", "t", "-o", "x.csv.gz"], "--format"),
-        (2, ["export", "t", "-o", "x.Parquet"], "--format"),
+        (2, ["export", "t", "-o", "x.Parquet"], "zebra-convert"),
         (2, ["head", "t", "--nonsense"], "--nonsense"),
         (1, ["import", "in.csv", "t"], "t"),
         (1, ["head", "u"], "u"),

@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-size_t last_quote(std::string_view text) {
-  const void* found = memrchr(text.data(), '"', text.size());
+size_t find_last(std::string_view text, char c) {
+  const void* found = memrchr(text.data(), c, text.size());
   return found == nullptr ? kNone
                           : static_cast<size_t>(static_cast<const char*>(found) - text.data());
 }
@@ -29,14 +29,14 @@ bool starts_field(std::string_view text, size_t at, const Dialect& dialect) {
 size_t open_quote(std::string_view text, const Dialect& dialect) {
   size_t last_odd_run = kNone;
   bool open = false;
-  for (size_t last = last_quote(text); last != kNone;) {
+  for (size_t last = find_last(text, '"'); last != kNone;) {
     const size_t first = text.find_last_not_of('"', last) + 1;
     if ((last - first) % 2 == 0) {
       if (!starts_field(text, first, dialect)) break;
       if (last_odd_run == kNone) last_odd_run = first;
       open = !open;
     }
-    last = last_quote(text.substr(0, first));
+    last = find_last(text.substr(0, first), '"');
   }
   return open ? last_odd_run : kNone;
 }
@@ -45,7 +45,8 @@ size_t open_quote(std::string_view text, const Dialect& dialect) {
 size_t size_of_whole_rows(std::string_view text, const Dialect& dialect) {
   if (text.ends_with('\r')) text.remove_suffix(1);  // Its line feed may be yet to come.
   for (int tries = 0; tries < 8; ++tries) {
-    text = text.substr(0, text.find_last_of("\r\n") + 1);
+    const size_t after_feed = find_last(text, '\n') + 1;
+    text = text.substr(0, after_feed + (find_last(text.substr(after_feed), '\r') + 1));
     const size_t open = dialect.has_quotes ? open_quote(text, dialect) : kNone;
     if (open == kNone) return text.size();
     text = text.substr(0, open);

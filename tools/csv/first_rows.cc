@@ -53,6 +53,7 @@ size_t usual_width(std::span<const FirstRow> rows) {
 std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dialect) {
   std::vector<FirstRow> rows;
   FirstRow row;
+  std::vector<uint32_t> open_row;  // Its fields are copied only once it proves whole.
   size_t start = 0;
   size_t fields = 0;
   FieldScan scan = dialect.start_scan();
@@ -60,10 +61,13 @@ std::vector<FirstRow> read_first_rows(std::string_view text, const Dialect& dial
   std::vector<uint32_t> ends(kRoomForEnds);
   while (scan.position < text.size() && fields <= kMostColumns) {
     for (const uint32_t end : std::span(ends.data(), find_field_ends(text, scan, ends.data()))) {
-      add_field(text.substr(start, end - start), dialect, row);
-      start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
       ++fields;
+      open_row.push_back(end);
       if (!is_line_end(text[end])) continue;
+      for (const uint32_t at : std::exchange(open_row, {})) {
+        add_field(text.substr(start, at - start), dialect, row);
+        start = at + (text.substr(at, 2) == "\r\n" ? 2 : 1);
+      }
       row.end = start;
       const bool blank = row.fields.size() == 1 && row.filled + row.quoted == 0;
       const bool empty = row.filled == 0;

@@ -82,6 +82,12 @@ Output::~Output() {
 
 bool Output::is_terminal() const { return isatty(file_->descriptor()) != 0; }
 
+bool Output::may_reach_screen() const {
+  struct stat file{};
+  fstat(file_->descriptor(), &file);
+  return is_terminal() || (is_standard_output(file) && !S_ISREG(file.st_mode));
+}
+
 void Output::finish() {
   file_->close();
   if (draft_.empty()) return;

@@ -25,6 +25,8 @@ class Output {
 
   bool is_file() const { return !draft_.empty(); }
   bool is_terminal() const;
+  // Also through a program such as less.
+  bool may_reach_screen() const;
   void write(std::string_view bytes) { file_->write(bytes); }
   void finish();
 

@@ -18,6 +18,18 @@ Cell cell_of(const char* text, size_t size, bool quoted) {
   return {text, size & (SIZE_MAX >> 1), quoted};
 }
 
+// A sign before anything but a number, as in -inf or -PT5S, starts a formula.
+void guard_signs(const Type& type, std::span<ShortText> texts, std::span<Cell> cells) {
+  for (size_t i = 0; i < texts.size(); ++i) {
+    auto& chars = texts[i].chars;
+    if ((chars[0] != '-' && chars[0] != '+') || (type.id <= TypeId::Decimal && chars[1] != 'i'))
+      continue;
+    std::shift_right(chars.begin(), chars.end(), 1);
+    chars[0] = '\'';
+    ++cells[i].size;
+  }
+}
+
 }  // namespace
 
 Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
@@ -31,7 +43,7 @@ Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
   const bool any_delimiter = style.lone_column || style.spreadsheet;
   bool quoted = text.empty();
   size_t size = 0;
-  if (style.spreadsheet && trimmed(text).find_first_of("=+-@\t\r") == 0) out[size++] = '\'';
+  if (style.spreadsheet && trimmed(text).find_first_of("=+-@\t\r\n") == 0) out[size++] = '\'';
   for (const char c : text) {
     quoted |= c == ',' || c == '"' || static_cast<uint8_t>(c) < ' ' ||
               (any_delimiter && (c == ';' || c == '|'));
@@ -69,6 +81,7 @@ void CellMaker::short_values(const Type& type, const Column& column, size_t begi
   const bool quoted = style_.json && type.id >= TypeId::Date && type.id <= TypeId::Duration;
   for (size_t i = 0; i < cells.size(); ++i)
     cells[i] = cell_of(texts[i].chars.data(), texts[i].size, quoted);
+  if (style_.spreadsheet) guard_signs(type, texts, cells);
   if (!style_.json || type.id < TypeId::Float16 || type.id > TypeId::Double) return;
   for (Cell& cell : cells) {
     if (cell.text[cell.size - 1] > '9') cell.quoted = true;  // JSON has no nan or inf.

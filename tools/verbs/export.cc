@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <filesystem>
 #include <memory>
 
 #include "tools/csv/chunk_reader.h"
 #include "tools/io/output.h"
 #include "tools/output/row_format.h"
+#include "tools/progress.h"
 #include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/explain.h"
@@ -22,14 +21,18 @@ constexpr size_t kBytesPerColumn = 768;  // A task pays a fixed price for each c
 constexpr size_t kMostTasks = 64;
 
 constexpr auto kJsonEndings = std::to_array<std::string_view>({".jsonl", ".ndjson", ".json"});
+constexpr auto kArrowEndings =
+    std::to_array<std::string_view>({".arrow", ".feather", ".ipc", ".orc", ".parquet", ".pq"});
 constexpr auto kForeignEndings = std::to_array<std::string_view>(
-    {".7z",  ".arrow", ".avro", ".br",  ".bz2",     ".db",    ".feather", ".gz",  ".html",
-     ".ipc", ".lz4",   ".ods",  ".orc", ".parquet", ".pq",    ".sqlite",  ".tar", ".tgz",
-     ".tsv", ".xls",   ".xlsx", ".xml", ".xz",      ".zebra", ".zip",     ".zst", ".zstd"});
+    {".7z",  ".avro", ".br",  ".bz2",  ".db",  ".gz", ".html",  ".lz4", ".ods", ".sqlite", ".tar",
+     ".tgz", ".tsv",  ".xls", ".xlsx", ".xml", ".xz", ".zebra", ".zip", ".zst", ".zstd"});
 
 std::string format_by_ending(const std::string& path) {
-  std::string ending = std::filesystem::path(path).extension();
-  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string ending = ending_of(path);
+  if (std::ranges::count(kArrowEndings, ending) != 0) {
+    throw InvalidArgument("export writes text; zebra-convert TABLE " + printable(path) +
+                          ", of the Python package zebra-table, writes that format");
+  }
   if (std::ranges::count(kForeignEndings, ending) != 0) {
     throw InvalidArgument("export writes plain CSV or JSON Lines, not " + ending +
                           "; to write one of them to " + printable(path) + ", give --format");
@@ -44,7 +47,14 @@ size_t rows_per_task(const Batch& batch) {
          1;
 }
 
-void write_rows(BatchStream& stream, const RowFormat& format, size_t threads, Output& output) {
+// 0 if that is not known.
+uint64_t rows_foreseen(const BasicTable::Reader& reader, const Scan& scan) {
+  const bool picks = !scan.where.empty() || scan.filter || scan.start || scan.stop || scan.latest;
+  return picks ? 0 : std::min(reader.num_rows(), scan.limit.value_or(UINT64_MAX));
+}
+
+void write_rows(BatchStream& stream, const RowFormat& format, size_t threads, Output& output,
+                Progress& progress) {
   OrderedTasks<Buffer> tasks(threads);
   const size_t window = std::min(4 * tasks.threads(), kMostTasks);
   while (std::optional<Batch> next = stream.next()) {
@@ -53,6 +63,7 @@ void write_rows(BatchStream& stream, const RowFormat& format, size_t threads, Ou
     for (size_t begin = 0; begin < batch->num_rows; begin += step) {
       const size_t end = std::min(begin + step, batch->num_rows);
       tasks.push([&format, batch, begin, end] { return format.lines(*batch, begin, end); });
+      progress.add(end - begin);
       if (tasks.size() >= window) output.write(text_of(tasks.pop()));
     }
   }
@@ -92,7 +103,9 @@ ExitCode run_export(CommandLine& line) {
   style.terminal = output.is_terminal();
   const RowFormat rows(stream.schema(), style);
   output.write(rows.header());
-  write_rows(stream, rows, options.threads, output);
+  Progress progress;
+  if (!output.may_reach_screen()) progress.start("exporting", rows_foreseen(reader, scan));
+  write_rows(stream, rows, options.threads, output, progress);
   output.finish();
   return kSuccess;
 }
