@@ -14,6 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 
 import hbase_scans
+import lookups
 import scans
 import shapes
 import text
@@ -29,6 +30,8 @@ ROWS = {
     "scan": scans.full_scan,
     "filter": scans.filtered_scan,
     "engines": tpch.engines,
+    "get": lookups.get,
+    "take": lookups.take,
     "import": text.csv_import,
     "export": text.csv_export,
     "sort": writes.sorted_write,

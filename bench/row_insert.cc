@@ -11,52 +11,11 @@
 #include <chrono>
 #include <iostream>
 
-#include "zebra/reader.h"
+#include "rows.h"
 #include "zebra/writer.h"
 
 namespace zebra {
 namespace {
-
-struct Rows {
-  Schema schema;
-  std::vector<Batch> batches;
-
-  // Calls `visit(key, batch, row)`.
-  template <typename Visit>
-  void for_each(const Visit& visit) const {
-    int64_t key = 0;
-    for (const Batch& batch : batches) {
-      for (size_t row = 0; row < batch.num_rows; ++row) visit(key++, batch, row);
-    }
-  }
-};
-
-Rows load(const std::string& path) {
-  BatchStream stream = BasicTable::Reader(path).read();
-  Rows rows{stream.schema(), {}};
-  while (std::optional<Batch> batch = stream.next()) rows.batches.push_back(std::move(*batch));
-  return rows;
-}
-
-Value value_at(const Type& type, const Column& column, size_t row) {
-  if (column.is_null(row)) return nullptr;
-  switch (type.id) {
-    case TypeId::Int32:
-    case TypeId::Date:
-      return column.value<int32_t>(row);
-    case TypeId::Int64:
-    case TypeId::Timestamp:
-      return column.value<int64_t>(row);
-    case TypeId::Double:
-      return column.value<double>(row);
-    case TypeId::Decimal:
-      return Decimal{column.value<Int128>(row), type.scale};
-    case TypeId::String:
-      return column.text(row);
-    default:
-      throw Error("row_insert does not take the type " + type.to_string());
-  }
-}
 
 void write_zebra(const Rows& rows, const std::string& path) {
   Schema schema = rows.schema;
@@ -75,32 +34,15 @@ void write_zebra(const Rows& rows, const std::string& path) {
   writer.close();
 }
 
-// Calls `visit(key, value)`, with a value of each field's bytes behind a one-byte length or null
-// mark.
+// Calls `visit(key, value)`.
 template <typename Visit>
 void for_each_record(const Rows& rows, const Visit& visit) {
-  std::vector<size_t> widths;
-  widths.reserve(rows.schema.fields.size());
-  for (const Field& field : rows.schema.fields) widths.push_back(field.type.width());
-  Buffer record;
+  Records records(rows.schema);
   rows.for_each([&](int64_t key, const Batch& batch, size_t row) {
-    record.resize(0);
-    for (size_t i = 0; i < widths.size(); ++i) {
-      const Column& column = batch.columns[i];
-      const std::string_view bytes =
-          widths[i] == 0 ? column.text(row)
-                         : std::string_view(column.values.as<char>() + row * widths[i], widths[i]);
-      record.push(static_cast<uint8_t>(column.is_null(row) ? 0xFF : bytes.size()));
-      if (!column.is_null(row)) record.append(bytes.data(), bytes.size());
-    }
     const uint64_t big_endian = __builtin_bswap64(key);
     visit(rocksdb::Slice(reinterpret_cast<const char*>(&big_endian), sizeof big_endian),
-          rocksdb::Slice(record.as<char>(), record.size()));
+          records.of(batch, row));
   });
-}
-
-void check(const rocksdb::Status& status) {
-  if (!status.ok()) throw Error(status.ToString());
 }
 
 void write_sst(const Rows& rows, const std::string& path, bool lz4) {

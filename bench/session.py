@@ -26,9 +26,12 @@ def print_row(name: str, zebra: str, ratios: list[float | None], peers: list[str
     print(f"{name:38}{zebra:>10}{parquet:>12}{best:>9}  {'; '.join(peers)}", flush=True)
 
 
-def _milliseconds(entrant: Entrant) -> str:
-    value = entrant.seconds * 1000
-    return f"{'' if entrant.times else '~'}{value:.{0 if value >= 100 else 1}f} ms"
+def _duration(entrant: Entrant) -> str:
+    value, unit = entrant.seconds * 1000, "ms"
+    if value < 1:
+        value, unit = value * 1000, "µs"
+    digits = 0 if value >= 100 else 1 if value >= 1 else 2
+    return f"{'' if entrant.times else '~'}{value:.{digits}f} {unit}"
 
 
 class Session:
@@ -79,12 +82,16 @@ class Session:
         """Requires that Zebra comes first."""
         entrants = [entrant for entrant in entrants if self.includes(entrant.peer)]
         race(entrants, self.options.repeats, self.options.every_peer, self.options.check)
+        self.report(name, entrants)
+
+    def report(self, name: str, entrants: list[Entrant]) -> None:
+        """Requires that they have run, and that Zebra comes first."""
         zebra, *peers = best_of_each_peer(entrants)
         bests = [fastest(peer for peer in peers if peer.peer in PARQUET_PEERS), fastest(peers)]
         peers.sort(key=lambda peer: peer.seconds)
         print_row(
             name,
-            _milliseconds(zebra),
+            _duration(zebra),
             [best and best.seconds / zebra.seconds for best in bests],
-            [f"{peer.peer} {_milliseconds(peer)} ({peer.setting})" for peer in peers],
+            [f"{peer.peer} {_duration(peer)} ({peer.setting})" for peer in peers],
         )

@@ -16,6 +16,7 @@ std::shared_ptr<const OpenUnion> open_union(const std::vector<std::string>& path
     opened.is_union |= !matches.empty();
     for (const std::string& match : matches.empty() ? std::vector{path} : matches) {
       tables.push_back(std::make_shared<OpenTable>(match, options));
+      tables.back()->cache = tables[0]->cache;
       opened.paths.push_back(match);
       opened.first_row_ids.push_back(opened.num_rows() + tables.back()->manifest.num_rows());
     }

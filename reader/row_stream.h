@@ -39,6 +39,9 @@ RowQuery plan_rows(const OpenUnion& source, const Scan& scan,
 // before the first call.
 BatchSource stream_rows(std::shared_ptr<const OpenUnion> source, RowQuery query);
 
+// Throws InvalidArgument unless there is a version column.
+void require_versions(const OpenUnion& source);
+
 // Like `stream_rows`, but one combined row a key, and of those the ones that pass `where`. The
 // query must take all or none of a key's rows. Throws InvalidArgument without a version column.
 BatchSource stream_latest(std::shared_ptr<const OpenUnion> source, RowQuery query,

@@ -26,6 +26,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"import", run_import, "Make a table from CSV or JSON files, all or nothing"},
     {"export", run_export, "Write a table's rows as CSV or JSON Lines"},
     {"head", run_head, "Show a table's first rows"},
+    {"get", run_get, "Write the rows of one key"},
     {"info", run_info, "Show a table's schema, parts, sizes and encodings"},
     {"verify", run_verify, "Check every byte of some tables"},
     {"merge", run_merge, "Write the union of some tables as a new table"},

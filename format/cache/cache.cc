@@ -65,21 +65,17 @@ Cache::Pin::~Pin() {
 const Cache::Entry* Cache::insert(std::atomic<const Entry*>& slot, const Entry* parent,
                                   std::unique_ptr<Entry> entry) {
   const std::lock_guard lock(Registry::instance().mutex);
-  if (const Entry* rival = slot) {
-    retire(std::move(entry));
-    return rival;
-  }
   const Entry* inserted = entry.get();
-  if (parent != nullptr && parent->slot_ == nullptr) {
-    // Whoever still sees the parent has a pin that keeps this too.
+  if (slot != nullptr || (parent != nullptr && parent->slot_ == nullptr)) {
+    // Another thread came first, or the parent is evicted. The caller's pin keeps it for now.
     retire(std::move(entry));
-  } else {
-    entry->slot_ = &slot;
-    entry->parent_ = parent;
-    if (parent != nullptr) ++parent->children_;
-    used_ += entry->memory();
-    entries_.push_back(std::move(entry));
+    return inserted;
   }
+  entry->slot_ = &slot;
+  entry->parent_ = parent;
+  if (parent != nullptr) ++parent->children_;
+  used_ += entry->memory();
+  entries_.push_back(std::move(entry));
   slot = inserted;
   while (used_ > budget_) evict_oldest();
   return inserted;

@@ -37,6 +37,7 @@ NB_MODULE(_core, module) {
   bind_reader(module);
   bind_copies(module);
   bind_batches(module);
+  bind_keys(module);
   bind_writer(module);
   bind_lifecycle(module);
 }

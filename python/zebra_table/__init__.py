@@ -21,6 +21,7 @@ from ._errors import (
     UnsupportedFormat,
 )
 from ._inserter import Inserter
+from ._keys import Cursor, Split, Take
 from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
 from ._scan import Batch, Scan
 from ._schema import Field, Schema
@@ -31,6 +32,7 @@ from ._writer import MetaBlockWriter, Writer
 __all__ = [
     "Batch",
     "Corruption",
+    "Cursor",
     "Error",
     "Field",
     "Inserter",
@@ -43,8 +45,10 @@ __all__ = [
     "MetaBlockWriter",
     "Scan",
     "Schema",
+    "Split",
     "Table",
     "TableClosed",
+    "Take",
     "UnsupportedFormat",
     "Writer",
     "__version__",

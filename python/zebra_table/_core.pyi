@@ -1,9 +1,19 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from ._types import CommitResult, Explanation, Progress, SortInfo, TableInfo, TableStatus
+from ._types import (
+    CommitResult,
+    Explanation,
+    KeyShare,
+    Progress,
+    ReaderStatus,
+    SortInfo,
+    TableInfo,
+    TableStatus,
+)
 
 FieldDescription: TypeAlias = tuple[str, str, bool, dict[bytes, bytes], list[FieldDescription]]
+Converter: TypeAlias = Callable[[str], Callable[[Any], object]]
 
 version: str
 
@@ -70,6 +80,38 @@ class Reader:
 class Batches:
     def __init__(self, reader: Reader, scan: Scan, /) -> None: ...
     def next_array(self) -> object | None: ...
+
+class Lookup:
+    def __init__(
+        self,
+        reader: Reader,
+        columns: list[str] | None,
+        latest: bool,
+        row_id: bool,
+        converter: Converter,
+    ) -> None: ...
+    def get(self, key: Key, /) -> list[dict[str, Any]]: ...
+    def get_many(self, keys: list[Key], /) -> list[list[dict[str, Any]]]: ...
+
+class Cursor:
+    def __init__(self, reader: Reader, scan: Scan, converter: Converter, /) -> None: ...
+    def row(self) -> dict[str, Any] | None: ...
+    def advance(self) -> bool: ...
+    def seek_to(self, key: Key, /) -> bool: ...
+    def seek_to_end(self) -> None: ...
+
+class Take:
+    def __init__(self, reader: Reader, rows: list[Any], columns: list[str] | None) -> None: ...
+    def schema(self) -> Schema: ...
+    def stream(self) -> object: ...
+
+def splits(
+    reader: Reader, count: int, by: int, columns: list[str] | None
+) -> list[tuple[str, int]]: ...
+def key_distribution(
+    reader: Reader, count: int, columns: list[str] | None, converter: Converter
+) -> list[KeyShare]: ...
+def reader_status(reader: Reader, converter: Converter, /) -> ReaderStatus: ...
 
 class Inserter:
     def insert_row(

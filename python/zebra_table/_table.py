@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 
 from . import _arguments, _core
+from ._keys import Keyed
 from ._scan import Scan, make_scan, projection
 from ._schema import Schema
 
@@ -26,10 +27,10 @@ class MetaBlockReader:
         return self._block.read(None if size is None or size < 0 else size)
 
 
-class Table:
+class Table(Keyed):
     """A closed table, or a union of them; see `open`. Safe to share between threads."""
 
-    __slots__ = ("_reader",)
+    __slots__ = ()
 
     def __init__(self, path: Path | Iterable[Path], options: _core.Options) -> None:
         if isinstance(path, str | bytes | os.PathLike):

@@ -89,6 +89,19 @@ class SortInfo(TypedDict):
     version_column: str | None
 
 
+class KeyShare(TypedDict):
+    first_key: tuple[object, ...]
+    num_rows: int
+    bytes: int
+
+
+class ReaderStatus(TypedDict):
+    bytes: int
+    num_rows: int
+    first_key: tuple[object, ...] | None
+    last_key: tuple[object, ...] | None
+
+
 class MetaBlockInfo(TypedDict):
     name: str
     size: int

@@ -6,8 +6,8 @@ from typing import Any
 
 from ._errors import InvalidArgument
 
-_NANOSECONDS = {"day": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
-_EPOCH = dt.datetime(1970, 1, 1)
+NANOSECONDS = {"day": 86_400 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+EPOCH = dt.datetime(1970, 1, 1)
 _MAX_DIGITS = 38
 
 
@@ -27,24 +27,30 @@ def convert(name: str, column_type: str, value: Any) -> object:
         ) from None
 
 
-def _count_of_units(column_type: str, value: dt.date | dt.time | dt.timedelta) -> int:
+def split_type(column_type: str) -> tuple[str, str, str]:
+    """The kind, unit and zone of a temporal type."""
     kind, _, arguments = column_type.removesuffix(")").partition("(")
     unit, _, zone = arguments.partition(",")
+    return kind, unit, zone
+
+
+def _count_of_units(column_type: str, value: dt.date | dt.time | dt.timedelta) -> int:
+    kind, unit, zone = split_type(column_type)
     if isinstance(value, dt.datetime | dt.time) and (value.utcoffset() is not None) != bool(zone):
         raise ValueError("one has a time zone and the other has none")
     if isinstance(value, dt.datetime):
-        value_kind, span = "timestamp", value - _EPOCH.replace(tzinfo=dt.UTC if zone else None)
+        value_kind, span = "timestamp", value - EPOCH.replace(tzinfo=dt.UTC if zone else None)
     elif isinstance(value, dt.date):
-        value_kind, span = "date", value - _EPOCH.date()
+        value_kind, span = "date", value - EPOCH.date()
     elif isinstance(value, dt.time):
-        value_kind, span = "time", dt.datetime.combine(_EPOCH, value) - _EPOCH
+        value_kind, span = "time", dt.datetime.combine(EPOCH, value) - EPOCH
     else:
         value_kind, span = "duration", value
     if value_kind != kind:
         raise ValueError(f"it is a {value_kind}")
     microseconds = (span.days * 86_400 + span.seconds) * 10**6 + span.microseconds
     nanoseconds = microseconds * 1000 + int(getattr(span, "nanoseconds", 0))  # As pandas has.
-    count, rest = divmod(nanoseconds, _NANOSECONDS[unit or "day"])
+    count, rest = divmod(nanoseconds, NANOSECONDS[unit or "day"])
     if rest:
         raise ValueError("it is finer than the column's unit")
     if abs(count) >= 2**63:

@@ -7,6 +7,7 @@
 #include "format/key/key_prefixes.h"
 #include "format/key/key_samples.h"
 #include "format/nest/assemble.h"
+#include "format/scan/part_scan.h"
 #include "format/scan/slice.h"
 #include "zebra/tasks.h"
 #include "zebra/text.h"
@@ -120,17 +121,34 @@ class StripeCheck {
   CheckedStripe result_;
 };
 
+// That of the last row of the parts before. Damage there is for their own checks to tell.
+std::optional<Batch> key_before(const OpenTable& table, size_t number, const RowOrder& order) {
+  while (number != 0 && table.manifest.part_rows(number - 1) == 0) --number;
+  if (number == 0) return std::nullopt;
+  ScanPlan plan = {table.layout};
+  for (const RowOrder::Term& term : order.terms())
+    plan.columns.push_back(Selector::whole(term.field));
+  const uint64_t rows = table.manifest.part_rows(number - 1);
+  try {
+    return PartScan(std::move(plan), PartRows{table.manifest.part(number - 1), {{rows - 1, rows}}},
+                    {.threads = 1})
+        .next();
+  } catch (const Corruption&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
-std::vector<std::string> verify_keys(const OpenTable& table) {
+std::vector<std::string> verify_keys(const OpenTable& table, size_t number) {
   const std::optional<SortInfo>& sort = table.manifest.definition().sort;
-  if (!sort) return {};
+  if (!sort || table.manifest.part_rows(number) == 0) return {};
   std::optional<RowOrder> order;
   if (find_comparator(sort->comparator) != nullptr)
     order = RowOrder(table.layout->schema(), *sort).of_keys();
 
   std::vector<std::string> problems;
-  std::optional<Batch> last_key;
+  std::optional<Batch> last_key = order ? key_before(table, number, *order) : std::nullopt;
   OrderedTasks<CheckedStripe> checks(table.options.threads);
   const auto collect = [&] {
     CheckedStripe checked = checks.pop();
@@ -142,19 +160,17 @@ std::vector<std::string> verify_keys(const OpenTable& table) {
     problems.insert(problems.end(), checked.problems.begin(), checked.problems.end());
     last_key = std::move(checked.last_key);
   };
-  for (size_t number = 0; number < table.manifest.num_parts(); ++number) {
-    const auto part = std::make_shared<const OpenPart>(table.layout, table.manifest.part(number));
-    uint64_t first_row = 0;
-    size_t index = 0;
-    for (const uint32_t rows : part->file_of(table.layout->keys()->values[0]).stripe_rows()) {
-      checks.push([&order, part, index, first_row] {
-        return StripeCheck(OpenStripe(part, index, first_row), first_row, order ? &*order : nullptr)
-            .run();
-      });
-      if (checks.size() > checks.threads()) collect();
-      first_row += rows;
-      ++index;
-    }
+  const auto part = std::make_shared<const OpenPart>(table.layout, table.manifest.part(number));
+  uint64_t first_row = 0;
+  size_t index = 0;
+  for (const uint32_t rows : part->file_of(table.layout->keys()->values[0]).stripe_rows()) {
+    checks.push([&order, part, index, first_row] {
+      return StripeCheck(OpenStripe(part, index, first_row), first_row, order ? &*order : nullptr)
+          .run();
+    });
+    if (checks.size() > checks.threads()) collect();
+    first_row += rows;
+    ++index;
   }
   while (!checks.empty()) collect();
   return problems;

@@ -50,12 +50,16 @@ void plan_filter(const OpenUnion& source, const std::string& where, RowQuery& qu
 
 }  // namespace
 
+void require_versions(const OpenUnion& source) {
+  if (!source.sort() || source.sort()->version_column.empty()) {
+    throw InvalidArgument("only a table with a version column has latest rows" +
+                          (source.disagreement.empty() ? "" : "; " + source.disagreement));
+  }
+}
+
 BatchSource stream_latest(std::shared_ptr<const OpenUnion> source, RowQuery query,
                           const std::string& where) {
-  if (!source->sort() || source->sort()->version_column.empty()) {
-    throw InvalidArgument("only a table with a version column has latest rows" +
-                          (source->disagreement.empty() ? "" : "; " + source->disagreement));
-  }
+  require_versions(*source);
   WorkingColumns columns(std::move(query.columns));
   columns.need_key_and_version(source->schema(), *source->sort());
   LatestPlan plan{

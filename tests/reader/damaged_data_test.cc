@@ -146,6 +146,11 @@ TEST_F(DamagedData, WrongBytesWithRightChecksumsNeverCrash) {
         "", "flag", fmt::format("\"{0}\" <= \"{0}\"", column.name),
         column.type == "string" ? column.name + " LIKE '%a%'" : "wide > 0 AND few > 0"};
     try {
+      if (round % 3 == 0) {
+        BasicTable::Reader(path, options)
+            .take({random() % 9'000, 1, 4200, 8999}, Texts{column.name})
+            .next();
+      }
       scan({.columns = Texts{column.name}, .where = wheres[random() % 4]});
     } catch (const Corruption& error) {
       ASSERT_THAT(error.what(), HasSubstr(file.path));

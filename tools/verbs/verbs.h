@@ -11,6 +11,7 @@ ExitCode run_drop(CommandLine& line);
 ExitCode run_drop_group(CommandLine& line);
 ExitCode run_drop_part(CommandLine& line);
 ExitCode run_export(CommandLine& line);
+ExitCode run_get(CommandLine& line);
 ExitCode run_head(CommandLine& line);
 ExitCode run_import(CommandLine& line);
 ExitCode run_info(CommandLine& line);
