@@ -51,6 +51,12 @@ struct ClosedTable::Impl {
     return read;
   }
 
+  const Record& meta_block(const std::string& name) const {
+    if (const Record* block = find_by_name(contents().meta_blocks, name)) return *block;
+    throw MetaBlockDoesNotExist(
+        fmt::format("the table {} has no meta block {}", folder.shown(), quoted_for_message(name)));
+  }
+
   std::unique_ptr<ReadableFile> open_data(size_t group, const RandomId& attempt) const {
     try {
       return folder.open_recorded(data_file(group, attempt));
@@ -115,11 +121,11 @@ std::vector<MetaBlockInfo> ClosedTable::meta_blocks() const {
 }
 
 MetaBlockReader ClosedTable::meta_block(const std::string& name) const {
-  if (const Record* block = find_by_name(impl_->contents().meta_blocks, name)) {
-    return open_meta_block(impl_->folder, *block);
-  }
-  throw MetaBlockDoesNotExist(fmt::format("the table {} has no meta block {}",
-                                          impl_->folder.shown(), quoted_for_message(name)));
+  return open_meta_block(impl_->folder, impl_->meta_block(name));
+}
+
+std::string ClosedTable::meta_block_path(const std::string& name) const {
+  return impl_->folder.shown(meta_block_file(impl_->meta_block(name).attempt));
 }
 
 }  // namespace zebra

@@ -43,6 +43,7 @@ class ClosedTable {
 
   // Throws MetaBlockDoesNotExist.
   MetaBlockReader meta_block(const std::string& name) const;
+  std::string meta_block_path(const std::string& name) const;  // As messages show it.
 
   // Makes the files of `part` pooled ones (see file_pool.h), so that any number can be in use.
   void pool_files() { pools_files_ = true; }

@@ -23,7 +23,4 @@ struct OpenTable {
   Once<CachedTable> cached;
 };
 
-TableInfo describe_table(const OpenTable& table);
-std::vector<std::string> verify_table(const OpenTable& table);
-
 }  // namespace zebra

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "meta/natural_order.h"
+#include "reader/inspect/inspect.h"
 #include "reader/open_union.h"
 #include "reader/read.h"
 #include "zebra/explain.h"
@@ -60,10 +61,15 @@ MetaBlockReader BasicTable::Reader::meta_block(const std::string& name) const {
   return (*holder)->manifest.meta_block(name);
 }
 
-TableInfo BasicTable::Reader::info() const { return describe_table(*source_->tables[0]); }
+TableInfo BasicTable::Reader::info() const { return describe_tables(*source_); }
 
 std::vector<std::string> BasicTable::Reader::verify() const {
-  return verify_table(*source_->tables[0]);
+  std::vector<std::string> messages;
+  for (const auto& table : source_->tables) {
+    for (Problem& problem : verify_open_table(*table, {}).problems)
+      messages.push_back(std::move(problem.message));
+  }
+  return messages;
 }
 
 }  // namespace zebra

@@ -29,6 +29,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"get", run_get, "Write the rows of one key"},
     {"info", run_info, "Show a table's schema, parts, sizes and encodings"},
     {"verify", run_verify, "Check every byte of some tables"},
+    {"salvage", run_salvage, "Copy the intact rows of a damaged table to a new one"},
     {"merge", run_merge, "Write the union of some tables as a new table"},
     {"schema", run_schema, "Print the schema that fits every row of some files"},
     {"create", run_create, "Make an open table for many writers"},

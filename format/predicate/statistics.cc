@@ -15,15 +15,6 @@ constexpr uint64_t kSignBit = uint64_t{1} << 63;
 
 int64_t text_bound(uint64_t leading) { return static_cast<int64_t>(leading ^ kSignBit); }
 
-// The least text that has this bound.
-std::string least_text(std::string_view prefix, int64_t bound) {
-  std::string text(prefix);
-  for (uint64_t rest = static_cast<uint64_t>(bound) ^ kSignBit; rest != 0; rest <<= 8) {
-    text += static_cast<char>(rest >> 56);
-  }
-  return text;
-}
-
 Verdict judge_ordinals(const std::vector<OrdinalRange>& ranges, const Type& type, Bounds bounds) {
   const Ranking ranking(type);
   constexpr Int128 kHighest = static_cast<Int128>(~UInt128{0} >> 1);
@@ -48,6 +39,14 @@ Verdict judge_texts(const std::vector<TextRange>& ranges, Bounds bounds, std::st
 }
 
 }  // namespace
+
+std::string least_text(std::string_view prefix, int64_t bound) {
+  std::string text(prefix);
+  for (uint64_t rest = static_cast<uint64_t>(bound) ^ kSignBit; rest != 0; rest <<= 8) {
+    text += static_cast<char>(rest >> 56);
+  }
+  return text;
+}
 
 Bounds merge_bounds(const Bounds& a, const Bounds& b) {
   return {std::min(a.min, b.min), std::max(a.max, b.max)};

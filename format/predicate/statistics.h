@@ -23,6 +23,9 @@ struct Bounds {
   int64_t max = INT64_MIN;
 };
 
+// The least text that has this bound.
+std::string least_text(std::string_view prefix, int64_t bound);
+
 Bounds merge_bounds(const Bounds& a, const Bounds& b);
 
 // Up to 255 bytes with which every value starts; none for numbers.

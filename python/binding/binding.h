@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "zebra/status.h"
 
@@ -43,9 +44,16 @@ inline nb::bytes to_bytes(std::string_view text) { return nb::bytes(text.data(),
 // Takes bytes that need not be UTF-8, since a message may quote a path.
 nb::str to_message(std::string_view text);
 
+inline nb::list to_messages(const std::vector<std::string>& texts) {
+  nb::list messages;
+  for (const std::string& text : texts) messages.append(to_message(text));
+  return messages;
+}
+
 void translate_errors();
 void bind_schema(nb::module_& module);
 void bind_scan(nb::module_& module);
+void bind_inspection(nb::module_& module);
 void bind_copies(nb::module_& module);
 void bind_reader(nb::module_& module);
 void bind_batches(nb::module_& module);

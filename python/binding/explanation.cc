@@ -29,9 +29,8 @@ nb::object to_dict(const TableExplanation& table) {
 nb::object to_dict(const Explanation& explanation) {
   nb::list tables;
   for (const TableExplanation& table : explanation.tables) tables.append(to_dict(table));
-  nb::list notes;
-  for (const std::string& note : explanation.notes) notes.append(to_message(note));
-  return make_dict("num_rows"_a = explanation.num_rows, "tables"_a = tables, "notes"_a = notes,
+  return make_dict("num_rows"_a = explanation.num_rows, "tables"_a = tables,
+                   "notes"_a = to_messages(explanation.notes),
                    "text"_a = to_message(explanation.to_string()));
 }
 

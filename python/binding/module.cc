@@ -35,6 +35,7 @@ NB_MODULE(_core, module) {
   bind_schema(module);
   bind_scan(module);
   bind_reader(module);
+  bind_inspection(module);
   bind_copies(module);
   bind_batches(module);
   bind_keys(module);

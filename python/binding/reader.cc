@@ -9,46 +9,11 @@
 #include "python/binding/exclusive.h"
 #include "python/binding/explanation.h"
 #include "python/binding/sort_info.h"
-#include "zebra/info.h"
 
 namespace zebra::python {
 namespace {
 
 using Reader = BasicTable::Reader;
-
-nb::object describe(const Reader& reader) {
-  const TableInfo info = without_gil([&] { return reader.info(); });
-  const std::vector<Field>& fields = reader.schema().fields;
-  nb::list columns;
-  for (size_t i = 0; i < fields.size(); ++i) {
-    const ColumnInfo& column = info.columns[i];
-    columns.append(make_dict("name"_a = fields[i].name, "type"_a = fields[i].type.to_string(),
-                             "bytes"_a = column.bytes, "null_count"_a = column.null_count,
-                             "encodings"_a = column.encodings));
-  }
-  nb::list groups;
-  for (const GroupInfo& group : info.groups) {
-    nb::list names;
-    for (const size_t column : group.columns) names.append(fields[column].name);
-    groups.append(make_dict("name"_a = group.name, "codec"_a = group.codec, "columns"_a = names,
-                            "bytes"_a = group.bytes));
-  }
-  nb::list parts;
-  for (const PartInfo& part : info.parts) {
-    parts.append(make_dict("name"_a = to_message(part.name), "num_rows"_a = part.num_rows,
-                           "bytes"_a = part.bytes));
-  }
-  return make_dict("num_rows"_a = reader.num_rows(), "bytes"_a = info.bytes, "columns"_a = columns,
-                   "groups"_a = groups, "parts"_a = parts);
-}
-
-nb::list verify(const Reader& reader) {
-  nb::list messages;
-  for (const std::string& message : without_gil([&] { return reader.verify(); })) {
-    messages.append(to_message(message));
-  }
-  return messages;
-}
 
 nb::list paths(const Reader& reader) {
   nb::list list;
@@ -111,8 +76,9 @@ void bind_reader(nb::module_& module) {
       .def("sort_info", [](const Reader& reader) { return describe_sort(reader.sort_info()); })
       .def("meta_block", meta_block, WithoutGil())
       .def("stream", stream)
-      .def("info", describe)
-      .def("verify", verify);
+      .def("verify", [](const Reader& reader) {
+        return to_messages(without_gil([&] { return reader.verify(); }));
+      });
 }
 
 }  // namespace zebra::python

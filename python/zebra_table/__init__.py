@@ -23,6 +23,7 @@ from ._errors import (
 from ._inserter import Inserter
 from ._keys import Cursor, Split, Take
 from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
+from ._repair import salvage, verify
 from ._scan import Batch, Scan
 from ._schema import Field, Schema
 from ._table import MetaBlockReader, Table, open
@@ -59,8 +60,10 @@ __all__ = [
     "drop_meta_block",
     "drop_part",
     "open",
+    "salvage",
     "scan_polars",
     "status",
     "to_duckdb",
+    "verify",
     "write",
 ]

@@ -118,11 +118,11 @@ class Table(Keyed):
         _core.merge(self._reader, _arguments.folder(path), storage, progress)
 
     def info(self) -> TableInfo:
-        """The sizes and encodings of the table's columns, column groups and parts."""
-        return self._reader.info()
+        """Sizes, nulls, ranges and encodings of columns; groups, parts, and a salvage's losses."""
+        return _core.info(self._reader)
 
     def verify(self) -> list[str]:
-        """Checks every byte. Returns a message for each damaged place: none if all is sound."""
+        """The messages of `zebra_table.verify`, for each table: none if all is sound."""
         return self._reader.verify()
 
     def __arrow_c_schema__(self) -> object:

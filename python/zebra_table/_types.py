@@ -60,12 +60,17 @@ class ColumnInfo(TypedDict):
     bytes: int
     null_count: int
     encodings: list[str]
+    min: str | None
+    max: str | None
+    children: list["ColumnInfo"]
 
 
 class GroupInfo(TypedDict):
     name: str
     codec: str
     columns: list[str]
+    versions: int
+    dropped: bool
     bytes: int
 
 
@@ -81,6 +86,28 @@ class TableInfo(TypedDict):
     columns: list[ColumnInfo]
     groups: list[GroupInfo]
     parts: list[PartInfo]
+    losses: list[str]
+
+
+class Problem(TypedDict):
+    message: str
+    part: str | None
+    file: str | None
+    column: str | None
+    rows: tuple[int, int] | None
+
+
+class Verification(TypedDict):
+    status: Literal["ok", "damaged", "open", "unreadable", "unsupported"]
+    problems: list[Problem]
+    skipped: list[str]
+
+
+class Salvage(TypedDict):
+    rows_kept: int
+    rows_lost: int
+    losses: list[str]
+    damaged_parts: list[str]
 
 
 class SortInfo(TypedDict):

@@ -7,20 +7,11 @@
 #include "format/key/key_prefixes.h"
 #include "format/key/key_samples.h"
 #include "format/nest/assemble.h"
-#include "format/scan/part_scan.h"
 #include "format/scan/slice.h"
-#include "zebra/tasks.h"
 #include "zebra/text.h"
 
 namespace zebra {
 namespace {
-
-struct CheckedStripe {
-  std::string place;  // Its file and its rows.
-  std::vector<std::string> problems;
-  Batch first_key;
-  Batch last_key;
-};
 
 bool is_same_value(const Type& type, const Column& a, size_t a_row, const Column& b, size_t b_row) {
   if (a.is_null(a_row) || b.is_null(b_row)) return a.is_null(a_row) == b.is_null(b_row);
@@ -40,7 +31,7 @@ class StripeCheck {
         first_row_(first_row),
         order_(order) {}
 
-  CheckedStripe run() && {
+  CheckedKeys run() && {
     for (const size_t column : keys_.values) rows_.columns.push_back(read(column));
     rows_.num_rows = rows_.columns[0].length;
     result_.place = place(keys_.values[0]);
@@ -72,9 +63,10 @@ class StripeCheck {
                             sampled_row(i, rows_.num_rows));
     }
     if (agree) return;
-    result_.problems.push_back(fmt::format("{}: the key index does not agree with column {}",
-                                           place(keys_.samples[term]),
-                                           quoted_for_message(field.name)));
+    result_.problems.emplace_back(
+        keys_.samples[term],
+        fmt::format("{}: the key index does not agree with column {}", place(keys_.samples[term]),
+                    quoted_for_message(field.name)));
   }
 
   void check_filter() {
@@ -87,7 +79,8 @@ class StripeCheck {
       holds_all &= bits.are_in(filter.values.as<uint32_t>() + bits.first_word);
     }
     if (!holds_all)
-      result_.problems.push_back(place(*keys_.filter) + ": the Bloom filter lacks a key");
+      result_.problems.emplace_back(*keys_.filter,
+                                    place(*keys_.filter) + ": the Bloom filter lacks a key");
   }
 
   void check_order() {
@@ -105,9 +98,10 @@ class StripeCheck {
           order_->compare(rows_, row - 1, rows_, row) <= 0) {
         continue;
       }
-      result_.problems.push_back(fmt::format("{}: the key {} follows {}", result_.place,
-                                             order_->describe(rows_, row),
-                                             order_->describe(rows_, row - 1)));
+      result_.problems.emplace_back(
+          keys_.values[0],
+          fmt::format("{}: the key {} follows {}", result_.place, order_->describe(rows_, row),
+                      order_->describe(rows_, row - 1)));
       return;
     }
   }
@@ -118,62 +112,20 @@ class StripeCheck {
   uint64_t first_row_;
   const RowOrder* order_;
   Batch rows_;  // The sort columns, and then the version column.
-  CheckedStripe result_;
+  CheckedKeys result_;
 };
-
-// That of the last row of the parts before. Damage there is for their own checks to tell.
-std::optional<Batch> key_before(const OpenTable& table, size_t number, const RowOrder& order) {
-  while (number != 0 && table.manifest.part_rows(number - 1) == 0) --number;
-  if (number == 0) return std::nullopt;
-  ScanPlan plan = {table.layout};
-  for (const RowOrder::Term& term : order.terms())
-    plan.columns.push_back(Selector::whole(term.field));
-  const uint64_t rows = table.manifest.part_rows(number - 1);
-  try {
-    return PartScan(std::move(plan), PartRows{table.manifest.part(number - 1), {{rows - 1, rows}}},
-                    {.threads = 1})
-        .next();
-  } catch (const Corruption&) {
-    return std::nullopt;
-  }
-}
 
 }  // namespace
 
-std::vector<std::string> verify_keys(const OpenTable& table, size_t number) {
-  const std::optional<SortInfo>& sort = table.manifest.definition().sort;
-  if (!sort || table.manifest.part_rows(number) == 0) return {};
-  std::optional<RowOrder> order;
-  if (find_comparator(sort->comparator) != nullptr)
-    order = RowOrder(table.layout->schema(), *sort).of_keys();
+CheckedKeys verify_keys(const OpenStripe& stripe, uint64_t first_row, const RowOrder* order) {
+  return StripeCheck(stripe, first_row, order).run();
+}
 
-  std::vector<std::string> problems;
-  std::optional<Batch> last_key = order ? key_before(table, number, *order) : std::nullopt;
-  OrderedTasks<CheckedStripe> checks(table.options.threads);
-  const auto collect = [&] {
-    CheckedStripe checked = checks.pop();
-    if (order && last_key && order->compare(*last_key, 0, checked.first_key, 0) > 0) {
-      problems.push_back(fmt::format("{}: the key {} follows {}", checked.place,
-                                     order->describe(checked.first_key, 0),
-                                     order->describe(*last_key, 0)));
-    }
-    problems.insert(problems.end(), checked.problems.begin(), checked.problems.end());
-    last_key = std::move(checked.last_key);
-  };
-  const auto part = std::make_shared<const OpenPart>(table.layout, table.manifest.part(number));
-  uint64_t first_row = 0;
-  size_t index = 0;
-  for (const uint32_t rows : part->file_of(table.layout->keys()->values[0]).stripe_rows()) {
-    checks.push([&order, part, index, first_row] {
-      return StripeCheck(OpenStripe(part, index, first_row), first_row, order ? &*order : nullptr)
-          .run();
-    });
-    if (checks.size() > checks.threads()) collect();
-    first_row += rows;
-    ++index;
-  }
-  while (!checks.empty()) collect();
-  return problems;
+void require_in_order(const CheckedKeys& before, const CheckedKeys& after, const RowOrder& order) {
+  if (order.compare(before.last_key, 0, after.first_key, 0) <= 0) return;
+  throw Corruption(fmt::format("{}: the key {} follows {}", after.place,
+                               order.describe(after.first_key, 0),
+                               order.describe(before.last_key, 0)));
 }
 
 }  // namespace zebra

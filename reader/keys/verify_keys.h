@@ -1,16 +1,26 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "reader/open_table.h"
+#include "format/key/row_order.h"
+#include "format/scan/open_stripe.h"
 
 namespace zebra {
 
-// Holds the key index and the Bloom filters of that part against its sort columns, and checks the
-// order of its keys, also against the part before. Returns a message for each problem, and none for
-// an unsorted table. Without the table's comparator the order is left unchecked. Throws Corruption
-// for a page that cannot be read.
-std::vector<std::string> verify_keys(const OpenTable& table, size_t number);
+struct CheckedKeys {
+  std::vector<std::pair<size_t, std::string>> problems;  // Each with its stored column.
+  std::string place;                                     // The stripe's file and rows.
+  Batch first_key;                                       // Both only if the order was checked.
+  Batch last_key;
+};
+
+// Holds the key index and the Bloom filter of a stripe against its sort columns, and checks their
+// order unless `order`, which is for batches of keys, is null. Throws if a page cannot be read.
+CheckedKeys verify_keys(const OpenStripe& stripe, uint64_t first_row, const RowOrder* order);
+
+// Throws Corruption unless the one stripe may come before the other.
+void require_in_order(const CheckedKeys& before, const CheckedKeys& after, const RowOrder& order);
 
 }  // namespace zebra

@@ -82,7 +82,7 @@ def test_a_flipped_byte_is_found_and_never_exported(zebra):
     lines = zebra.run("verify", "sound", "t", "open", "absent", "--json", code=1).splitlines()
     verdicts = [json.loads(line) for line in lines]
     assert [verdict["status"] for verdict in verdicts] == ["ok", "damaged", "open", "unreadable"]
-    assert victim.name in verdicts[1]["problems"][0]
+    assert victim.name in verdicts[1]["problems"][0]["file"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -187,7 +187,7 @@ def test_users_text_adds_no_line_to_a_message(zebra):
         (1, "head", odd),
         (1, "drop-part", odd, odd),
         (1, "meta", "drop", odd, odd),
-        (2, "head", "t", odd),
+        (1, "head", "t", odd),
         (2, "export", "t", "-o", f"t/{odd}"),
         (2, "export", "t", "-o", f"{odd}.gz"),
         (2, "import", "in.csv", "u", "--encoding", odd),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,10 @@ namespace zebra::cli {
 
 // With its quotes, and safe for a terminal.
 std::string json_string(std::string_view text);
+
+inline std::string json_string_or_null(const std::optional<std::string>& text) {
+  return text ? json_string(*text) : "null";
+}
 
 template <typename Items, typename ToJson>
 std::string json_array(const Items& items, ToJson to_json) {

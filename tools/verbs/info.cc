@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <set>
 
 #include "tools/io/output.h"
 #include "tools/output/grid.h"
 #include "tools/output/json.h"
+#include "tools/verbs/info_columns.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
 #include "zebra/text.h"
@@ -17,7 +18,6 @@ namespace zebra::cli {
 namespace {
 
 constexpr size_t kMostPartsShown = 20;
-constexpr double kLongestBar = 16;
 constexpr std::array kStates = {"open", "closing", "closed"};
 
 // An open table has no groups or column figures, and its parts are those committed so far.
@@ -33,7 +33,9 @@ struct Description {
 Description describe(const std::string& table, const Options& options) {
   Description described{.status = BasicTable::status(table, options)};
   if (described.closed()) {
-    described.info = BasicTable::Reader(table, options).info();
+    const BasicTable::Reader reader(table, options);
+    described.info = reader.info();
+    described.status.schema = reader.schema();  // What is dropped can be null.
   } else {
     for (const InserterStatus& inserter : described.status.inserters) {
       described.info.parts.push_back({inserter.name, inserter.num_rows, inserter.bytes});
@@ -44,33 +46,21 @@ Description describe(const std::string& table, const Options& options) {
   return described;
 }
 
-std::string bar(double share) {
-  constexpr std::array kEighths = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  const auto eighths = static_cast<size_t>(std::lround(share * kLongestBar * 8));
-  return fmt::format("{:█<{}}{}", "", eighths / 8, kEighths[eighths % 8]);
+std::vector<std::string> contents_of(const GroupInfo& group, const Schema& schema) {
+  std::vector<std::string> names;
+  names.reserve(group.columns.size());
+  for (const size_t column : group.columns) names.push_back(schema.fields[column].name);
+  names.insert(names.end(), group.pieces.begin(), group.pieces.end());
+  return names;
 }
 
-std::string columns_text(const Description& table) {
-  Grid grid(table.closed() ? "llrrrll" : "ll");
-  grid.add(table.closed() ? std::vector<std::string>{"column", "type", "nulls", "size", "share", "",
-                                                     "encodings"}
-                          : std::vector<std::string>{"column", "type"});
-  grid.add_rule();
-  double total = 0;
-  for (const ColumnInfo& column : table.info.columns) total += static_cast<double>(column.bytes);
-  for (size_t i = 0; i < table.status.schema.fields.size(); ++i) {
-    const Field& field = table.status.schema.fields[i];
-    std::vector cells{field.name, field.type.to_string() + (field.nullable ? "" : " NOT NULL")};
-    if (table.closed()) {
-      const ColumnInfo& column = table.info.columns[i];
-      const double share = static_cast<double>(column.bytes) / std::max(total, 1.0);
-      cells.insert(cells.end(), {with_commas(column.null_count), in_bytes(column.bytes),
-                                 fmt::format("{:.1f}%", 100 * share), bar(share),
-                                 fmt::to_string(fmt::join(column.encodings, ", "))});
-    }
-    grid.add(cells);
-  }
-  return grid.to_string();
+// The expected parts of an open table that have not been committed.
+std::vector<std::string> missing_parts(const TableStatus& status) {
+  std::set<std::string_view> committed;
+  for (const InserterStatus& inserter : status.inserters) committed.insert(inserter.name);
+  std::vector<std::string> missing = status.expected.names;
+  std::erase_if(missing, [&](const std::string& name) { return committed.contains(name); });
+  return missing;
 }
 
 // Nothing if there are no items.
@@ -102,17 +92,22 @@ std::string as_text(const std::string& path, const Description& table) {
       count != 0 && !table.closed()) {
     text += fmt::format("expects {}\n", counted(count, "part"));
   }
-  text += "\n" + columns_text(table);
-  text += section("llrl", {"group", "codec", "size", "columns"}, table.info.groups,
-                  [&](const GroupInfo& group) {
-                    std::vector<std::string_view> names;
-                    names.reserve(group.columns.size());
-                    for (const size_t column : group.columns)
-                      names.push_back(status.schema.fields[column].name);
-                    const bool all = names.size() == status.schema.fields.size();
-                    return std::vector{group.name, group.codec, in_bytes(group.bytes),
-                                       all ? "all" : fmt::to_string(fmt::join(names, ", "))};
-                  });
+  if (const std::vector<std::string> missing = missing_parts(status); !missing.empty()) {
+    const auto shown = std::span(missing).first(std::min(missing.size(), kMostPartsShown));
+    text += printable(fmt::format("missing: {}{}", fmt::join(shown, ", "),
+                                  shown.size() < missing.size() ? ", ..." : "")) +
+            "\n";
+  }
+  for (const std::string& loss : table.info.losses) text += "salvaged: " + printable(loss) + "\n";
+  text += "\n" + columns_text(status.schema, table.info.columns);
+  text +=
+      section("llrl", {"group", "codec", "size", "columns"}, table.info.groups,
+              [&](const GroupInfo& group) {
+                const auto names = contents_of(group, status.schema);
+                return std::vector<std::string>{
+                    group.name, group.codec, group.dropped ? "dropped" : in_bytes(group.bytes),
+                    table.info.groups.size() == 1 ? "all" : fmt::to_string(fmt::join(names, ", "))};
+              });
   text += section("lrr", {"part", "rows", "size"},
                   parts.first(std::min(parts.size(), kMostPartsShown)), [](const PartInfo& part) {
                     return std::vector{part.name, with_commas(part.num_rows), in_bytes(part.bytes)};
@@ -129,21 +124,11 @@ std::string as_text(const std::string& path, const Description& table) {
 
 std::string as_json(const Description& table) {
   const TableStatus& status = table.status;
-  const std::vector<Field>& fields = status.schema.fields;
-  const auto column_json = [&](const Field& field) {
-    std::string json =
-        fmt::format(R"({{"name":{},"type":{},"nullable":{})", json_string(field.name),
-                    json_string(field.type.to_string()), field.nullable);
-    if (!table.closed()) return json + "}";
-    const ColumnInfo& column = table.info.columns[static_cast<size_t>(&field - fields.data())];
-    return json + fmt::format(R"(,"nulls":{},"bytes":{},"encodings":{}}})", column.null_count,
-                              column.bytes, json_array(column.encodings, json_string));
-  };
   const auto group_json = [&](const GroupInfo& group) {
     return fmt::format(
-        R"({{"name":{},"codec":{},"bytes":{},"columns":{}}})", json_string(group.name),
-        json_string(group.codec), group.bytes,
-        json_array(group.columns, [&](size_t i) { return json_string(fields[i].name); }));
+        R"({{"name":{},"codec":{},"versions":{},"dropped":{},"bytes":{},"columns":{}}})",
+        json_string(group.name), json_string(group.codec), group.versions, group.dropped,
+        group.bytes, json_array(contents_of(group, status.schema), json_string));
   };
   const auto part_json = [](const PartInfo& part) {
     return fmt::format(R"({{"name":{},"rows":{},"bytes":{}}})", json_string(part.name),
@@ -161,11 +146,13 @@ std::string as_json(const Description& table) {
   }
   return fmt::format(
       R"({{"state":"{}","rows":{},"bytes":{},"schema":{},"sort":{},"columns":{},)"
-      R"("groups":{},"parts":{},"meta_blocks":{}}})"
+      R"("groups":{},"parts":{},"meta_blocks":{},"missing_parts":{},"losses":{}}})"
       "\n",
       table.state(), table.rows, table.info.bytes, json_string(status.schema.to_string()), sort,
-      json_array(fields, column_json), json_array(table.info.groups, group_json),
-      json_array(table.info.parts, part_json), json_array(status.meta_blocks, block_json));
+      columns_json(status.schema.fields, table.info.columns),
+      json_array(table.info.groups, group_json), json_array(table.info.parts, part_json),
+      json_array(status.meta_blocks, block_json), json_array(missing_parts(status), json_string),
+      json_array(table.info.losses, json_string));
 }
 
 }  // namespace

@@ -1,38 +1,44 @@
-#include <fmt/core.h>
+#include "zebra/verify.h"
 
-#include <filesystem>
+#include <fmt/core.h>
 
 #include "tools/io/output.h"
 #include "tools/output/json.h"
 #include "tools/verbs/verbs.h"
-#include "zebra/reader.h"
+#include "tools/verbs/watch.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {
 namespace {
 
-struct Verdict {
-  const char* status;
-  ExitCode code;
-  std::vector<std::string> problems;
-};
+ExitCode code_of(Health health) {
+  if (health == Health::Ok) return kSuccess;
+  return health == Health::Damaged || health == Health::Open ? kFailed : kCouldNotTell;
+}
 
-Verdict judge(const std::string& table, const Options& options) {
-  try {
-    std::vector<std::string> problems = BasicTable::Reader(table, options).verify();
-    if (problems.empty()) return {"ok", kSuccess, {}};
-    return {"damaged", kFailed, std::move(problems)};
-  } catch (const Corruption& error) {
-    return {"damaged", kFailed, {error.what()}};
-  } catch (const InvalidState& error) {
-    std::error_code ignored;
-    if (std::filesystem::is_directory(table, ignored)) return {"open", kFailed, {error.what()}};
-    return {"unreadable", kCouldNotTell, {error.what()}};
-  } catch (const IoError& error) {
-    return {"unreadable", kCouldNotTell, {error.what()}};
-  } catch (const UnsupportedFormat& error) {
-    return {"unsupported", kCouldNotTell, {error.what()}};
+std::string problem_json(const Problem& problem) {
+  return fmt::format(
+      R"({{"message":{},"part":{},"file":{},"column":{},"rows":{}}})", json_string(problem.message),
+      json_string_or_null(problem.part), json_string_or_null(problem.file),
+      json_string_or_null(problem.column),
+      problem.rows ? fmt::format("[{},{}]", problem.rows->first, problem.rows->last) : "null");
+}
+
+void print_json(const std::string& table, const Verification& found) {
+  print(fmt::format(R"({{"table":{},"status":"{}","problems":{},"skipped":{}}})"
+                    "\n",
+                    json_string(table), to_string(found.health),
+                    json_array(found.problems, problem_json),
+                    json_array(found.skipped, json_string)));
+}
+
+void print_text(const std::string& table, const Verification& found) {
+  for (const Problem& problem : found.problems) {
+    tell((problem.part ? "part " + quoted_for_message(*problem.part) + ": " : "") +
+         problem.message);
   }
+  for (const std::string& check : found.skipped) tell("not checked: " + check);
+  print(fmt::format("{}: {}\n", printable(table), to_string(found.health)));
 }
 
 }  // namespace
@@ -47,17 +53,9 @@ ExitCode run_verify(CommandLine& line) {
   line.parse("zebra verify warehouse/*.zebra");
   ExitCode worst = kSuccess;
   for (const std::string& table : tables) {
-    const Verdict verdict = judge(table, options);
-    if (verdict.code != kSuccess && worst != kFailed) worst = verdict.code;
-    if (json) {
-      print(fmt::format(R"({{"table":{},"status":"{}","problems":{}}})"
-                        "\n",
-                        json_string(table), verdict.status,
-                        json_array(verdict.problems, json_string)));
-    } else {
-      for (const std::string& problem : verdict.problems) tell(problem);
-      print(fmt::format("{}: {}\n", printable(table), verdict.status));
-    }
+    const Verification found = verify_table(table, options, Watch("verifying").callback());
+    if (found.health != Health::Ok && worst != kFailed) worst = code_of(found.health);
+    json ? print_json(table, found) : print_text(table, found);
   }
   return worst;
 }

@@ -3,8 +3,8 @@
 #include <boost/filesystem/operations.hpp>
 #include <fmt/core.h>
 
+#include "reader/inspect/inspect.h"
 #include "writer/inserter_impl.h"
-#include "writer/meta_block_writer.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -35,9 +35,14 @@ TableInserter start_copy(std::shared_ptr<Destination> destination, const std::st
       std::make_unique<TableInserter::Impl>(std::move(destination), InserterSetup{.name = name}));
 }
 
-void copy_meta_block(MetaBlockReader from, std::shared_ptr<Destination> destination,
-                     const std::string& name) {
-  MetaBlockWriter to = start_meta_block(std::move(destination), name, 0);
+void record_losses(const std::vector<std::string>& losses, const StartMetaBlock& start) {
+  if (losses.empty()) return;
+  MetaBlockWriter block = start(kLossesBlock);
+  for (const std::string& loss : losses) block.write(loss + "\n");
+  block.close();
+}
+
+void copy_meta_block(MetaBlockReader from, MetaBlockWriter to) {
   std::vector<char> piece(size_t{1} << 16);
   while (const size_t size = from.read(piece)) to.write({piece.data(), size});
   to.close();

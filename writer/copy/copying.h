@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "reader/open_union.h"
 #include "writer/destination.h"
@@ -20,7 +22,11 @@ TableFolder folder_for_copy(const OpenUnion& source, const std::string& path,
 // An inserter for rows that are in order already.
 TableInserter start_copy(std::shared_ptr<Destination> destination, const std::string& name);
 
-void copy_meta_block(MetaBlockReader from, std::shared_ptr<Destination> destination,
-                     const std::string& name);
+void copy_meta_block(MetaBlockReader from, MetaBlockWriter to);
+
+using StartMetaBlock = std::function<MetaBlockWriter(const std::string& name)>;
+
+// Writes them where `recorded_losses` finds them, if there are any.
+void record_losses(const std::vector<std::string>& losses, const StartMetaBlock& start);
 
 }  // namespace zebra

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "meta/storage_hint.h"
+#include "reader/inspect/inspect.h"
 #include "writer/copy/copying.h"
+#include "writer/meta_block_writer.h"
 #include "writer/one_shot.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
@@ -84,9 +86,12 @@ void merge_tables(const BasicTable::Reader& tables, const std::string& path,
     if (how.on_progress) how.on_progress(done, source.num_rows());
   }
   inserter.close();
+  const auto start = [&](const std::string& name) { return start_meta_block(write, name, 0); };
   for (const MetaBlockInfo& block : tables.meta_blocks()) {
-    copy_meta_block(tables.meta_block(block.name), write, block.name);
+    if (block.name != kLossesBlock)
+      copy_meta_block(tables.meta_block(block.name), start(block.name));
   }
+  record_losses(recorded_losses(source), start);
   write->close();
 }
 
