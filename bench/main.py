@@ -19,6 +19,7 @@ import scans
 import shapes
 import text
 import tpch
+import verify
 import writes
 from datasets import DATASETS
 from engines import PEERS, VERSIONS
@@ -36,6 +37,7 @@ ROWS = {
     "export": text.csv_export,
     "sort": writes.sorted_write,
     "insert": writes.row_insert,
+    "verify": verify.verify,
     "memory": text.memory,
 }
 INSERTER_MEMORY = "inserter-memory"  # Needs no data set.

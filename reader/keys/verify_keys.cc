@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "format/base/ordinal.h"
 #include "format/key/bloom_filter.h"
 #include "format/key/cell_bytes.h"
 #include "format/key/key_prefixes.h"
@@ -19,6 +20,31 @@ bool is_same_value(const Type& type, const Column& a, size_t a_row, const Column
   append_cell_bytes(type, a, a_row, bytes[0]);
   append_cell_bytes(type, b, b_row, bytes[1]);
   return bytes[0] == bytes[1];
+}
+
+// Whether the rows are in order, if the key has only integers that are not null and so tells
+// quickly.
+bool is_plainly_in_order(const RowOrder& order, const Batch& keys) {
+  std::vector<uint8_t> tied(keys.num_rows, 1);
+  uint8_t misplaced = 0;
+  for (const RowOrder::Term& term : order.terms()) {
+    const Type& type = term.field.type;
+    const Column& column = keys.columns[term.column];
+    if (is_text(type) || is_float(type) || type.width() == 0 || column.null_count != 0)
+      return false;
+    misplaced |= with_value_type(type, [&]<typename T>(T) {
+      const T* low = column.values.as<T>() + (term.descending ? 1 : 0);
+      const T* high = column.values.as<T>() + (term.descending ? 0 : 1);
+      uint8_t* open = tied.data();
+      uint8_t wrong = 0;
+      for (size_t row = 0, pairs = keys.num_rows - 1; row < pairs; ++row) {
+        wrong |= open[row] & (low[row] > high[row] ? 1 : 0);
+        open[row] &= low[row] == high[row] ? 1 : 0;
+      }
+      return wrong;
+    });
+  }
+  return misplaced == 0;
 }
 
 class StripeCheck {
@@ -91,6 +117,7 @@ class StripeCheck {
     }
     result_.first_key = order_->key_of(rows_, 0);
     result_.last_key = order_->key_of(rows_, rows_.num_rows - 1);
+    if (is_plainly_in_order(*order_, rows_)) return;
     const KeyPrefixes prefixes(*order_, rows_, KeyPrefixes::Scope::OneBatch);
     const UInt128* prefix = prefixes.data();
     for (size_t row = 1; row < rows_.num_rows; ++row) {

@@ -79,7 +79,10 @@ def test_damaged_items_and_meta_blocks(path, files, tmp_path):
     flip(files[1], 0.5)
     flip(next(path.glob("meta/*")), 0.5)
     found = zt.verify(path)
-    assert [(p["column"], p["rows"]) for p in found["problems"]] == [("log[]", (0, ROWS - 1)), (None, None)]
+    assert [(p["column"], p["rows"]) for p in found["problems"]] == [
+        ("log[]", (0, ROWS - 1)),
+        (None, None),
+    ]
     assert "nested column 'log'" in found["skipped"][0]
     result = zt.salvage(path, tmp_path / "new")
     assert pa.table(zt.open(tmp_path / "new")) == without((12288, 16383))
@@ -141,7 +144,11 @@ def test_ranges_and_nulls(path):
         (None, None, 1),
     ]
     x, y = info["columns"][-1]["children"]
-    assert [figures(x), figures(y), figures(y["children"][0])] == [("1", "1", 2), (None, None, 2), ("2", "9", 1)]
+    assert [figures(x), figures(y), figures(y["children"][0])] == [
+        ("1", "1", 2),
+        (None, None, 2),
+        ("2", "9", 1),
+    ]
     assert info["groups"][0]["columns"] == ["pos.x"]
 
     zt.drop_group(path, "x")

@@ -14,7 +14,12 @@ def test_from_damage_to_a_whole_table(zebra):
     assert zebra.run("verify", "t", "copy", code=1) == b"t: damaged\ncopy: ok\n"
     assert "part 'a'" in zebra.stderr and "not checked" in zebra.stderr
     (problem,) = json.loads(zebra.run("verify", "t", "--json", code=1))["problems"]
-    assert [problem[key] for key in ("part", "file", "column", "rows")] == ["a", str(damaged), None, [0, 0]]
+    assert [problem[key] for key in ("part", "file", "column", "rows")] == [
+        "a",
+        str(damaged),
+        None,
+        [0, 0],
+    ]
 
     zebra.run("salvage", "t", "rest", code=1)
     assert [row["id"] for row in zebra.rows("rest")] == [2, 3]
