@@ -4,6 +4,7 @@
 
 #include "format/base/bytes.h"
 #include "format/schema/check.h"
+#include "meta/cell_view.h"
 #include "meta/expected_inserters.h"
 #include "meta/sort_spec.h"
 #include "meta/storage_hint.h"
@@ -19,6 +20,7 @@ TableDefinition define_table(const Schema& schema, const std::string& storage_hi
       .groups = parse_storage_hint(storage_hint, schema),
       .sort = parse_sort(sort_columns, comparator, options.version_column, schema),
       .expected = normalized(options.expected)};
+  cell_sources(definition);  // Refuses qualifiers that collide.
   for (const GroupDefinition& group : definition.groups) {
     if (!group.access) continue;
     (options.storage ? options.storage : local_storage())->check_access(*group.access);

@@ -43,6 +43,10 @@ struct OpenUnion {
   Once<bool> keys_ascend;
   Once<GetPlan> whole_rows;
 
+  // Likewise for cells.
+  Once<struct CellTable> cells;
+  Once<class CellGet> cell_get;
+
   // For messages: why there is no sort or no version column, if one of the tables has it.
   std::string disagreement;
 };

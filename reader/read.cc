@@ -4,6 +4,7 @@
 
 #include "reader/keys/key_ranges.h"
 #include "reader/row_stream.h"
+#include "reader/scanner/read_cells.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -38,6 +39,7 @@ BatchSource latest_rows(const std::shared_ptr<const OpenUnion>& source, Scan sca
 BatchStream read_scan(const std::shared_ptr<const OpenUnion>& source, const Scan& scan,
                       const std::shared_ptr<Explanation>& explanation) {
   std::vector<Selector> columns = output_columns(*source, scan);
+  if (speaks_of_cells(scan)) return read_cells(source, scan, std::move(columns), explanation);
   Schema schema = schema_of(columns);
   schema.metadata = source->schema().metadata;
   BatchSource rows;

@@ -25,6 +25,7 @@ struct Verb {
 constexpr auto kVerbs = std::to_array<Verb>({
     {"import", run_import, "Make a table from CSV or JSON files, all or nothing"},
     {"export", run_export, "Write a table's rows as CSV or JSON Lines"},
+    {"scan", run_scan, "Show a table's cells, through HBase's filters"},
     {"head", run_head, "Show a table's first rows"},
     {"get", run_get, "Write the rows of one key"},
     {"info", run_info, "Show a table's schema, parts, sizes and encodings"},

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -45,11 +47,19 @@ struct Like {
   bool negated = false;
 };
 
+struct Column;
+
+// Any other test, of which statistics know nothing. `mark` sets the bits of the values that pass.
+// It gets them in their stored form, on any thread, and may get a dictionary in place of rows.
+struct OpaqueTest {
+  std::function<void(const Column& values, uint8_t* bits)> mark;
+};
+
 struct IsNull {
   bool negated = false;
 };
 
-using ValueTest = std::variant<InOrdinalRanges, InTextRanges, Like, IsNull>;
+using ValueTest = std::variant<InOrdinalRanges, InTextRanges, Like, OpaqueTest, IsNull>;
 
 struct ColumnTest {
   size_t column;  // A stored column.

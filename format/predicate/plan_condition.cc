@@ -18,6 +18,7 @@ int cost_of(const Condition& condition) {
   if (const auto* terms = terms_of(condition)) return terms->empty() ? 0 : cost_of(terms->back());
   const auto* test = std::get_if<ColumnTest>(&condition.node);
   if (test == nullptr) return std::holds_alternative<AnyItem>(condition.node) ? 3 : 2;
+  if (std::holds_alternative<OpaqueTest>(test->test)) return 4;
   if (std::holds_alternative<Like>(test->test)) return 3;
   return std::holds_alternative<InTextRanges>(test->test) ? 1 : 0;
 }

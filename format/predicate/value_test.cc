@@ -75,6 +75,8 @@ Buffer test_values(const ValueTest& test, const Type& type, const Column& column
     mark_ordinals(ordinals->ranges, type, column, bits.data());
   } else if (const auto* texts = std::get_if<InTextRanges>(&test)) {
     mark_texts(texts->ranges, column, bits.data());
+  } else if (const auto* opaque = std::get_if<OpaqueTest>(&test)) {
+    opaque->mark(column, bits.data());
   } else {
     const Like& like = std::get<Like>(test);
     mark_matches(like, column, bits.data());

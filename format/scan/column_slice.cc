@@ -16,6 +16,12 @@ struct PageBits {
   std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes{};
 };
 
+// The codes of numbers may stand for far more values than could be tested one by one.
+bool runs_on_codes(const ValueTest& test, const Type& type) {
+  return std::holds_alternative<OpaqueTest>(test) ? type.has_text_offsets()
+                                                  : !std::holds_alternative<IsNull>(test);
+}
+
 }  // namespace
 
 ColumnSlice::ColumnSlice(const OpenChunk& chunk, size_t first, size_t rows, Neighbour neighbour)
@@ -58,7 +64,8 @@ void ColumnSlice::fetch(const std::vector<size_t>& pages) {
 }
 
 void ColumnSlice::prune(const ValueTest& test, uint8_t* mask) const {
-  const bool no_code_passes = head_.codebook != nullptr && !std::holds_alternative<IsNull>(test) &&
+  const bool no_code_passes = head_.codebook != nullptr &&
+                              runs_on_codes(test, chunk_.stored_type()) &&
                               chunk_.passing(test).empty();
   for (size_t page = first_page_; page < end_page_; ++page) {
     if (no_code_passes ||
@@ -97,17 +104,19 @@ void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selectio
   and_bits(mask, valid.data(), all.rows);
   if (is_null != nullptr) return;
 
-  if (head_.codebook != nullptr) {
-    PageLane codes;
-    read_codes(page, bytes, all, codes.data());
+  PageLane codes;
+  if (head_.codebook != nullptr) read_codes(page, bytes, all, codes.data());
+  if (head_.codebook != nullptr && runs_on_codes(test, chunk_.stored_type())) {
     PageBits passed;
     chunk_.passing(test).mark(codes.data(), all.rows, passed.data());
     return and_bits(mask, passed.data(), all.rows);
   }
   // Picking rows out costs more than decoding a few too many.
-  const Selection decoded = 3 * wanted.count < all.rows ? Selection::of(mask, all.rows) : all;
+  const bool picks = head_.codebook == nullptr && 3 * wanted.count < all.rows;
+  const Selection decoded = picks ? Selection::of(mask, all.rows) : all;
   Column values = empty_column(chunk_.stored_type());
-  head_.decoder->decode(bytes, decoded, values);
+  head_.codebook != nullptr ? head_.codebook->expand(codes.data(), all.rows, values)
+                            : head_.decoder->decode(bytes, decoded, values);
   const Buffer passed = test_values(test, chunk_.stored_type(), values);
   decoded.is_all() ? and_bits(mask, passed.data(), all.rows)
                    : thin_out_bits(mask, all.rows, passed.data());

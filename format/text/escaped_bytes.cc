@@ -2,19 +2,26 @@
 
 #include <charconv>
 
+#include "zebra/scanner.h"
+
 namespace zebra {
 
-std::string escaped(std::string_view bytes) {
+char* write_escaped_bytes(std::string_view bytes, char* out) {
   constexpr std::string_view kHex = "0123456789ABCDEF";
-  std::string text;
   for (const char c : bytes) {
     const auto byte = static_cast<uint8_t>(c);
     if (byte >= ' ' && byte <= '~' && byte != '\\') {
-      text += c;
+      *out++ = c;
     } else {
-      for (const char shown : {'\\', 'x', kHex[byte / 16], kHex[byte % 16]}) text += shown;
+      for (const char shown : {'\\', 'x', kHex[byte / 16], kHex[byte % 16]}) *out++ = shown;
     }
   }
+  return out;
+}
+
+std::string escaped(std::string_view bytes) {
+  std::string text(kLongestByteEscape * bytes.size(), '\0');
+  text.resize(static_cast<size_t>(write_escaped_bytes(bytes, text.data()) - text.data()));
   return text;
 }
 

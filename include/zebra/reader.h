@@ -22,6 +22,8 @@ namespace zebra {
 
 struct Explanation;  // explain.h
 struct TableInfo;    // info.h
+class Results;       // scanner.h
+class Scanner;
 struct OpenUnion;
 
 // Reads a closed table, or a union of them. Safe to share between threads, and cheap to copy.
@@ -48,6 +50,15 @@ class BasicTable::Reader {
 
   // Checks `scan` against the schema, and reads nothing until the stream is asked for rows.
   BatchStream read(const Scan& scan = {}) const;
+
+  // The cells of `scan`, as HBase would return them. It ignores `columns` and `row_id`.
+  Scanner scanner(const Scan& scan = {}) const;
+
+  // HBase's Get: a scan of the rows of one key, with no `where`, bounds, split or direction.
+  Results get_cells(const Key& key, const Scan& scan = {}) const;
+
+  // A line for each column that the filter tests, but that does not exist or is not selected.
+  std::vector<std::string> filter_warnings(const Scan& scan) const;
 
   // Runs `scan`, throws its rows away, and tells what was read and what was skipped.
   Explanation explain(const Scan& scan = {}) const;

@@ -28,6 +28,9 @@ class Results {
   auto begin() const { return results_.begin(); }
   auto end() const { return results_.end(); }
 
+  // Without the first `count`.
+  Results from(size_t count) const { return {results_.subspan(count), owner_}; }
+
  private:
   std::span<const Result> results_;
   std::shared_ptr<const void> owner_;
@@ -52,5 +55,10 @@ class Scanner {
  private:
   std::unique_ptr<Impl> impl_;
 };
+
+constexpr size_t kLongestByteEscape = 4;  // \xNN
+
+// Writes `bytes` as HBase shows them, in printable ASCII, and returns the end.
+char* write_escaped_bytes(std::string_view bytes, char* out);
 
 }  // namespace zebra

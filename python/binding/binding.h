@@ -58,6 +58,7 @@ void bind_copies(nb::module_& module);
 void bind_reader(nb::module_& module);
 void bind_batches(nb::module_& module);
 void bind_keys(nb::module_& module);
+void bind_scanner(nb::module_& module);
 void bind_writer(nb::module_& module);
 void bind_lifecycle(nb::module_& module);
 

@@ -36,6 +36,7 @@ NB_MODULE(_core, module) {
   bind_scan(module);
   bind_reader(module);
   bind_inspection(module);
+  bind_scanner(module);
   bind_copies(module);
   bind_batches(module);
   bind_keys(module);

@@ -25,6 +25,7 @@ from ._keys import Cursor, Split, Take
 from ._lifecycle import close, commit, drop, drop_group, drop_meta_block, drop_part, status
 from ._repair import salvage, verify
 from ._scan import Batch, Scan
+from ._scanner import Cell, Result, Scanner
 from ._schema import Field, Schema
 from ._table import MetaBlockReader, Table, open
 from ._write import write
@@ -32,6 +33,7 @@ from ._writer import MetaBlockWriter, Writer
 
 __all__ = [
     "Batch",
+    "Cell",
     "Corruption",
     "Cursor",
     "Error",
@@ -44,7 +46,9 @@ __all__ = [
     "MetaBlockDoesNotExist",
     "MetaBlockReader",
     "MetaBlockWriter",
+    "Result",
     "Scan",
+    "Scanner",
     "Schema",
     "Split",
     "Table",

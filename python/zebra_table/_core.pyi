@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from ._scanner import Cell, Result
 from ._types import (
     CommitResult,
     Explanation,
@@ -82,6 +83,11 @@ class Batches:
     def __init__(self, reader: Reader, scan: Scan, /) -> None: ...
     def next_array(self) -> object | None: ...
 
+class Scanner:
+    def __init__(self, reader: Reader, scan: Scan, /) -> None: ...
+    def next_results(self, result: type[Result], cell: type[Cell], /) -> list[Result]: ...
+    def close(self) -> None: ...
+
 class Lookup:
     def __init__(
         self,
@@ -145,6 +151,17 @@ class Writer:
     def finish(self) -> None: ...
     def close(self, expected: ExpectedInserters, merge: bool, /) -> None: ...
 
+def choose_cells(
+    scan: Scan,
+    cells: list[tuple[bytes, bytes | None]],
+    filter: bytes | None,
+    versions: int | None,
+    time_range: tuple[int, int] | None,
+    batch: int | None,
+) -> None: ...
+def get_cells(
+    reader: Reader, key: Key, scan: Scan, result: type[Result], cell: type[Cell], /
+) -> list[Result]: ...
 def parse_projection(text: str, /) -> list[str]: ...
 def write(
     path: Path, stream: object, hint: str, sort: str, comparator: str, options: Options, /

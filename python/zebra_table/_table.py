@@ -4,13 +4,15 @@ import os
 
 from . import _arguments, _core
 from ._keys import Keyed
-from ._scan import Scan, make_scan, projection
+from ._scan import Scan, make_key, make_scan, projection
+from ._scanner import Cell, Result, Scanner, choose_cells
 from ._schema import Schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from ._scanner import Cells
     from ._types import Path, Progress, SortInfo, Splitting, TableInfo
 
 
@@ -66,7 +68,11 @@ class Table(Keyed):
         self,
         columns: str | Iterable[str] | None = None,
         where: str | None = None,
+        filter: str | bytes | None = None,
+        versions: int | None = None,
         *,
+        cells: Cells | None = None,
+        time_range: tuple[int, int] | None = None,
         start: object = None,
         stop: object = None,
         include_start: bool = True,
@@ -82,6 +88,10 @@ class Table(Keyed):
         Args:
             columns: Names, or a projection such as ``'id, pos.x, "unit price"'``. None means all.
             where: An SQL condition on any columns, such as ``"price < 10 AND name LIKE 'A%'"``.
+            filter: With this or any of the next three, the rows hold only what `scanner` returns.
+            versions: As for `scanner`.
+            cells: What `scanner` takes as `columns`.
+            time_range: As for `scanner`.
             start: The key to start at: a value, a tuple of the first sort columns' values, or a
                 row key as bytes. None is open.
             stop: The key to stop at. In a reversed scan it is the lower one.
@@ -104,7 +114,60 @@ class Table(Keyed):
         if columns is not None:
             scan.columns = projection(columns)
         scan.latest, scan.row_id = bool(latest), bool(row_id)
-        return Scan(self._reader, scan)
+        return Scan(self._reader, choose_cells(scan, cells, filter, versions, time_range))
+
+    def scanner(
+        self,
+        columns: Cells | None = None,
+        where: str | None = None,
+        filter: str | bytes | None = None,
+        versions: int | None = None,
+        *,
+        time_range: tuple[int, int] | None = None,
+        start: object = None,
+        stop: object = None,
+        include_start: bool = True,
+        include_stop: bool = False,
+        reversed: bool = False,
+        limit: int | None = None,
+        batch: int | None = None,
+        split: Splitting | str | None = None,
+    ) -> Scanner:
+        """Iterates over rows of cells, as HBase does. The other arguments are those of `read`.
+
+        Args:
+            columns: Each is ``"family"``, ``"family:qualifier"`` or such a pair. None means all.
+            filter: In HBase's filter language. Give bytes for operands that are not UTF-8.
+            versions: The most of each cell, and no more than its group's VERSIONS. By default, 1.
+            time_range: The first timestamp, and the one after the last.
+            batch: The most cells in one result.
+        """
+        scan = make_scan(
+            self._reader,
+            where=where,
+            start=start,
+            stop=stop,
+            include_start=include_start,
+            include_stop=include_stop,
+            reversed=reversed,
+            limit=limit,
+            split=split,
+        )
+        choose_cells(scan, columns, filter, versions, time_range, batch)
+        return Scanner(self._reader, scan)
+
+    def get_cells(
+        self,
+        key: object,
+        columns: Cells | None = None,
+        filter: str | bytes | None = None,
+        versions: int | None = None,
+        *,
+        time_range: tuple[int, int] | None = None,
+    ) -> list[Result]:
+        """HBase's Get: what `scanner` gives for one key, which is like its `start`."""
+        scan = choose_cells(_core.Scan(), columns, filter, versions, time_range)
+        return _core.get_cells(self._reader, make_key(self._reader, key), scan, Result, Cell)
 
     def merge(
         self, path: Path, *, storage: str | None = None, progress: Progress | None = None

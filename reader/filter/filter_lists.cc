@@ -7,10 +7,10 @@
 #include <span>
 
 #include "reader/filter/builtin.h"
+#include "reader/filter/members.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {
-namespace {
 
 std::span<const FilterPtr> members_of(const Filter& filter) {
   if (const auto* all = filter_as<AllFilters>(filter)) return all->members;
@@ -19,6 +19,8 @@ std::span<const FilterPtr> members_of(const Filter& filter) {
   if (const auto* prefix = filter_as<WhileMatchFilter>(filter)) return {&prefix->filter, 1};
   return {};
 }
+
+namespace {
 
 // A tree that shares its members can be far larger than the code that built it, so they count too.
 void check_tree(std::span<const FilterPtr> members, int depth, size_t& count) {

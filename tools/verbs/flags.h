@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tools/command_line.h"
+#include "tools/verbs/cell_flags.h"
 #include "tools/verbs/key_flags.h"
 #include "zebra/error.h"
 #include "zebra/options.h"
@@ -40,7 +41,7 @@ inline BasicTable::Reader open_tables(const std::vector<std::string>& paths,
 // The flags of the verbs that read rows.
 class ScanFlags {
  public:
-  ScanFlags(CommandLine& line, const char* limit_help) : range_(line) {
+  ScanFlags(CommandLine& line, const char* limit_help) : range_(line), cells_(line, "--cells") {
     line.option("--columns", "NAMES", columns_, "Only these columns, as in 'id, \"unit price\"'");
     line.option("--where", "CONDITION", scan_.where, "Only the rows that meet an SQL condition");
     line.number("-n,--limit", scan_.limit, limit_help);
@@ -51,6 +52,7 @@ class ScanFlags {
   Scan scan(const BasicTable::Reader& reader) const {
     Scan scan = scan_;
     range_.apply(reader, scan);
+    cells_.apply(reader, scan);
     if (columns_) scan.columns = parse_projection(*columns_);
     if (scan.columns && scan.columns->empty()) throw InvalidArgument("--columns names no column");
     return scan;
@@ -58,6 +60,7 @@ class ScanFlags {
 
  private:
   KeyRangeFlags range_;
+  CellFlags cells_;
   std::optional<std::string> columns_;
   Scan scan_;
 };

@@ -22,6 +22,7 @@ ExitCode run_meta_get(CommandLine& line);
 ExitCode run_meta_list(CommandLine& line);
 ExitCode run_meta_put(CommandLine& line);
 ExitCode run_salvage(CommandLine& line);
+ExitCode run_scan(CommandLine& line);
 ExitCode run_schema(CommandLine& line);
 ExitCode run_verify(CommandLine& line);
 

@@ -1,0 +1,212 @@
+#include "reader/scanner/cell_batch.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "format/base/bits.h"
+#include "format/column/text_column.h"
+#include "format/key/key_runs.h"
+#include "format/predicate/value_test.h"
+#include "format/schema/nested.h"
+#include "reader/scanner/cell_texts.h"
+
+namespace zebra {
+namespace {
+
+// For the texts of Columns, most of which differ in their first eight bytes.
+bool comes_before(std::string_view a, std::string_view b) {
+  const uint64_t first = leading_bytes(a);
+  const uint64_t second = leading_bytes(b);
+  return first != second ? first < second : a < b;
+}
+
+}  // namespace
+
+CellBatch::CellBatch(std::shared_ptr<const CellPlan> plan, Batch stored, size_t first_row)
+    : plan_(std::move(plan)), stored_(std::move(stored)) {
+  made_.reserve(plan_->sources.size() + 1);
+  sources_.reserve(plan_->sources.size());
+  keys_ = row_keys();
+  if (plan_->table->versioned()) {
+    versions_ = stored_.columns[plan_->version_column()].values.as<int64_t>();
+    starts_ = stored_.num_rows == 1 ? std::vector<uint32_t>{0, 1}
+                                    : find_runs(*plan_->table->versioned_order, stored_);
+    starts_.erase(starts_.begin(), std::ranges::lower_bound(starts_, first_row));
+  }
+  for (size_t number = 0; number < plan_->sources.size(); ++number) add_source(number);
+}
+
+CellBatch::Texts CellBatch::texts_of(const Column& texts) {
+  return {text_offsets(texts), texts.values.as<char>()};
+}
+
+CellBatch::Texts CellBatch::bytes_of(const Field& field, const Column& values) {
+  return field.type.has_text_offsets() ? texts_of(values) : keep(cell_values(field, values));
+}
+
+CellBatch::Texts CellBatch::row_keys() {
+  const std::vector<Selector>& key = plan_->table->key_columns;
+  const Column& first = stored_.columns[0];
+  return key.size() == 1 && first.null_count == 0 ? bytes_of(key[0].field, first)
+                                                  : keep(plan_->table->row_keys(stored_));
+}
+
+void CellBatch::add_source(size_t number) {
+  const auto& [planned, qualifiers, versions] = plan_->sources[number];
+  const Type& type = planned->field->type;
+  const Column& column = stored_.columns[plan_->first_source + number];
+  if (column.null_count == column.length) return;
+  const Column& values = planned->is_map() ? column.children[0].children[1] : column;
+  if (values.null_count == values.length) return;
+
+  Source source{.family = planned->family,
+                .qualifier = planned->qualifier,
+                .present = values.null_count == 0 ? nullptr : values.validity.data(),
+                .values = bytes_of(planned->is_map() ? map_value(type) : *planned->field, values),
+                .versions = versions,
+                .number = static_cast<uint32_t>(number)};
+  size_t most_cells = values.length - values.null_count;
+  if (planned->is_map()) {
+    source.items = column.offsets.as<uint32_t>();
+    map_items_.push_back(source.items);
+    const Column* names = column.children[0].children.data();
+    if (!planned->qualifier.empty() || !map_key(type).type.has_text_offsets()) {
+      names = &made_.emplace_back(map_qualifiers(planned->qualifier, map_key(type).type, *names));
+    }
+    source.qualifiers = texts_of(*names);
+    if (qualifiers) {
+      Buffer wanted = test_values(InTextRanges{*qualifiers}, {}, *names);
+      if (source.present != nullptr) and_bits(wanted.data(), source.present, values.length);
+      most_cells = count_bits(wanted.data(), values.length);
+      source.present = made_.emplace_back(Column{.values = std::move(wanted)}).values.data();
+    }
+  }
+  most_cells_ += most_cells;
+  sources_.push_back(source);
+}
+
+void CellBatch::append_cells(size_t row, Scratch& scratch, Buffer& cells) const {
+  const size_t begin = starts_.empty() ? row : starts_[row];
+  const size_t end = starts_.empty() ? row + 1 : starts_[row + 1];
+  size_t most = 1 + sources_.size() * (end - begin);
+  for (const uint32_t* items : map_items_) most += items[end] - items[begin];
+  const size_t size = cells.size();
+  Cell* const first = reinterpret_cast<Cell*>(cells.extend(most * sizeof(Cell)));
+  Cell* out = first;
+
+  size_t newest = begin;
+  if (end - begin == 1) {
+    if (in_time(timestamp(begin))) out = write_row(begin, scratch, out);
+  } else {
+    order_rows(begin, end, scratch.rows);
+    newest = scratch.rows[0];
+    std::erase_if(scratch.rows, [&](uint32_t each) { return !in_time(timestamp(each)); });
+    for (const Source& source : sources_) {
+      out = source.items == nullptr ? write_versions(source, keys_[newest], scratch, out)
+                                    : write_entries(source, keys_[newest], scratch, out);
+    }
+  }
+  if (out == first && plan_->offers_marker && in_time(timestamp(newest)) &&
+      !has_cells(begin, end)) {
+    *out++ = {keys_[newest], "", "", timestamp(newest), "", Origin::of(Origin::kMarker, newest)};
+  }
+  cells.resize(size + static_cast<size_t>(out - first) * sizeof(Cell));
+}
+
+// Newest first, and on a tie the one that is stored last.
+void CellBatch::order_rows(size_t begin, size_t end, std::vector<uint32_t>& rows) const {
+  rows.resize(end - begin);
+  std::iota(rows.begin(), rows.end(), begin);
+  if (plan_->reversed) std::ranges::reverse(rows);
+  for (auto tie = rows.begin(); tie != rows.end();) {
+    const auto differs = [&](uint32_t row) { return versions_[row] != versions_[*tie]; };
+    const auto after = std::find_if(tie + 1, rows.end(), differs);
+    std::reverse(std::exchange(tie, after), after);
+  }
+}
+
+bool CellBatch::has_cells(size_t begin, size_t end) const {
+  return std::ranges::any_of(sources_, [&](const Source& source) {
+    const size_t last = source.items == nullptr ? end : source.items[end];
+    size_t next = source.items == nullptr ? begin : source.items[begin];
+    while (next < last && !source.has(next)) ++next;
+    return next < last;
+  });
+}
+
+// Of a key that has one stored row, whose maps are most often in order already.
+Cell* CellBatch::write_row(size_t row, Scratch& scratch, Cell* out) const {
+  const std::string_view key = keys_[row];
+  const int64_t time = timestamp(row);
+  for (const Source& source : sources_) {
+    const uint64_t origin = Origin::of(source.number, row);
+    if (source.items == nullptr) {
+      *out = {key, source.family, source.qualifier, time, source.values[row], origin};
+      out += source.has(row) ? 1 : 0;
+      continue;
+    }
+    Cell* const first = out;
+    bool ascending = true;
+    for (size_t item = source.items[row], end = source.items[row + 1]; item < end; ++item) {
+      if (!source.has(item)) continue;
+      const std::string_view qualifier = source.qualifiers[item];
+      ascending = ascending && (out == first || comes_before(out[-1].qualifier, qualifier));
+      *out++ = {key, source.family, qualifier, time, source.values[item], origin};
+    }
+    if (ascending) continue;
+    scratch.rows.assign(1, static_cast<uint32_t>(row));
+    out = write_entries(source, key, scratch, first);
+  }
+  return out;
+}
+
+Cell* CellBatch::write_versions(const Source& source, std::string_view key, const Scratch& scratch,
+                                Cell* out) const {
+  const Cell* const first = out;
+  for (const uint32_t row : scratch.rows) {
+    if (!source.has(row) || (out != first && out[-1].timestamp == versions_[row])) continue;
+    *out++ = {key,
+              source.family,
+              source.qualifier,
+              versions_[row],
+              source.values[row],
+              Origin::of(source.number, row)};
+    if (out - first == source.versions) break;
+  }
+  return out;
+}
+
+Cell* CellBatch::write_entries(const Source& source, std::string_view key, Scratch& scratch,
+                               Cell* out) const {
+  using Entry = Scratch::Entry;
+  scratch.entries.clear();
+  for (uint32_t rank = 0; rank < scratch.rows.size(); ++rank) {
+    const uint32_t row = scratch.rows[rank];
+    for (uint32_t item = source.items[row]; item < source.items[row + 1]; ++item) {
+      if (source.has(item)) scratch.entries.push_back({source.qualifiers[item], rank, item});
+    }
+  }
+  // Of a key that one map has twice, the later entry wins.
+  std::ranges::sort(scratch.entries, [](const Entry& a, const Entry& b) {
+    if (comes_before(a.qualifier, b.qualifier)) return true;
+    if (comes_before(b.qualifier, a.qualifier)) return false;
+    return a.rank != b.rank ? a.rank < b.rank : a.item > b.item;
+  });
+  int versions = 0;
+  for (const auto& [qualifier, rank, item] : scratch.entries) {
+    const uint32_t row = scratch.rows[rank];
+    if (versions != 0 && comes_before(out[-1].qualifier, qualifier)) versions = 0;
+    if (versions == source.versions || (versions != 0 && out[-1].timestamp == timestamp(row)))
+      continue;
+    *out++ = {key,
+              source.family,
+              qualifier,
+              timestamp(row),
+              source.values[item],
+              Origin::of(source.number, row)};
+    ++versions;
+  }
+  return out;
+}
+
+}  // namespace zebra

@@ -1,0 +1,53 @@
+#include "reader/keys/get_plan.h"
+#include "reader/scanner/cell_block.h"
+#include "reader/scanner/plan/plan_cells.h"
+#include "reader/scanner/read_cells.h"
+#include "zebra/error.h"
+#include "zebra/reader.h"
+
+namespace zebra {
+
+class CellGet {
+ public:
+  CellGet(const OpenUnion& source, const Scan& scan)
+      : plan_(std::make_shared<const CellPlan>(plan(source, scan))),
+        rows_(source, plan_->columns) {}
+
+  Results get(const Key& key) const {
+    Batch stored;
+    rows_.get(key, stored);
+    if (stored.num_rows == 0) return {};
+    const auto batch = std::make_shared<const CellBatch>(plan_, std::move(stored), 0);
+    std::optional<CellWalk> walk;
+    if (plan_->walk) walk.emplace(plan_->start_walk());
+    auto block = std::make_shared<CellBlock>(batch, 0, batch->num_rows(), walk ? &*walk : nullptr);
+    if (plan_->limit && block->rows().size() >= *plan_->limit) {
+      block->keep_first_rows(*plan_->limit);
+    } else if (block->failure()) {
+      std::rethrow_exception(block->failure());
+    }
+    return CellBlock::results(std::move(block));
+  }
+
+ private:
+  static CellPlan plan(const OpenUnion& source, const Scan& scan) {
+    const FilterFacts facts = study_scan(cell_table(source), scan);
+    return plan_cells(source, scan, facts, facts.key.always() && facts.row.always());
+  }
+
+  const std::shared_ptr<const CellPlan> plan_;
+  const GetPlan rows_;
+};
+
+Results BasicTable::Reader::get_cells(const Key& key, const Scan& scan) const {
+  if (!scan.where.empty() || scan.start || scan.stop || scan.split || scan.reversed) {
+    throw InvalidArgument("a Get has a key, and takes no where, bounds, split or direction");
+  }
+  if (speaks_of_cells(scan) || scan.batch || scan.limit || scan.latest) {
+    return CellGet(*source_, scan).get(key);
+  }
+  return source_->cell_get.get([&] { return std::make_shared<const CellGet>(*source_, scan); })
+      .get(key);
+}
+
+}  // namespace zebra
