@@ -58,7 +58,7 @@ TEST(StorageHint, SaysWhatIsWrong) {
   const std::pair<const char*, const char*> cases[] = {
       {"[x]", "unknown column 'x'"},
       {"[a]; [b, a]", "placed twice"},
-      {"[a#{k}]", "not a map"},
+      {"[a#{k}]", "needs a map"},
       {"[a] AS g; [b] AS g", "already a group"},
       {"AS g; []", "only one entry"},
       {"[a] COMPRESS BY rar", "auto, none"},
