@@ -34,6 +34,7 @@ ROWS = {
     "get": lookups.get,
     "take": lookups.take,
     "import": text.csv_import,
+    "json": text.json_import,
     "export": text.csv_export,
     "sort": writes.sorted_write,
     "insert": writes.row_insert,

@@ -17,6 +17,7 @@ import vortex
 import vortex.expr
 
 import scans
+import text
 import writes
 from datasets import Dataset, made_once
 from engines import SCANNERS, collect, scan_duckdb, scan_zebra
@@ -158,5 +159,6 @@ def wide(session: Session) -> None:
 # Each has a data set of its own.
 ROWS = {
     "nested": (partial(_generated, "events", _events), nested),
+    "nested-json": (partial(_generated, "events", _events), text.json_import),
     "wide": (partial(_generated, "wide", _wide), wide),
 }

@@ -1,4 +1,4 @@
-"""The rows that run the command: CSV import, CSV export and their peak memory."""
+"""The rows that run the command: CSV and JSON import, CSV export and their peak memory."""
 
 import shutil
 import subprocess
@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 
+from datasets import made_once
 from engines import duckdb_copy, sql_text
 from session import Session, print_row, remove
 
@@ -38,6 +39,25 @@ def csv_import(session: Session) -> None:
         session.writer(*who, work, lambda: session.data.table) for who, work in writers.items()
     ]
     session.race("CSV import", entrants)
+
+
+def json_import(session: Session) -> None:
+    data = session.data
+    lines = made_once(
+        data.parquet.with_name(f"{data.name}.jsonl"),
+        lambda path: duckdb_copy(f"FROM {sql_text(data.parquet)}", Path(path), "FORMAT json"),
+    )
+    writers = {
+        ("zebra", "default"): partial(zebra, "import", lines),
+        ("polars", "uncompressed"): lambda path: pl.scan_ndjson(lines).sink_parquet(
+            path, compression="uncompressed"
+        ),
+        ("duckdb", "uncompressed"): lambda path: duckdb_copy(
+            f"FROM read_ndjson({sql_text(lines)})", path, "FORMAT parquet, COMPRESSION uncompressed"
+        ),
+    }
+    entrants = [session.writer(*who, work, lambda: data.table) for who, work in writers.items()]
+    session.race("JSON import", entrants)
 
 
 def csv_export(session: Session) -> None:

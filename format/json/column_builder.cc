@@ -11,10 +11,20 @@
 #include "zebra/error.h"
 
 namespace zebra {
+namespace {
+
+std::string unknown_key(const Type& record, std::string_view key) {
+  std::vector<std::string_view> names;
+  for (const Field& field : record.children) names.emplace_back(field.name);
+  return fmt::format("the key {} is not in the schema{}", quoted_for_message(key),
+                     suggestion(key, names));
+}
+
+}  // namespace
 
 JsonColumnBuilder::JsonColumnBuilder(const Field& field, ColumnParser::Accept accept,
                                      JsonTokenizer& tokenizer, std::string path)
-    : name_(field.name),
+    : key_(field.name),
       field_(field),
       guessed_(accept == ColumnParser::Accept::Guessed),
       tokenizer_(tokenizer),
@@ -41,7 +51,7 @@ unsigned JsonColumnBuilder::find_plain_kinds() const {
   return bit(type.id <= TypeId::Decimal ? JsonKind::Number : JsonKind::String);
 }
 
-const JsonToken* JsonColumnBuilder::add_other(const JsonToken* token) {
+const JsonToken* JsonColumnBuilder::add(const JsonToken* token) {
   const Type& type = field_.type;
   const JsonKind kind = token->kind;
   if (kind == JsonKind::Null) {
@@ -53,10 +63,11 @@ const JsonToken* JsonColumnBuilder::add_other(const JsonToken* token) {
                              : type.id > TypeId::Record && kind == JsonKind::Array) {
     return add_items(token);
   }
-  if (type.id == TypeId::String && (!guessed_ || plain_kinds_ == 0)) {
-    texts_.push_back(tokenizer_.rewrite(token, false));
-  } else if (is_float(type) && kind == JsonKind::String && is_quoted_number(token->text())) {
+  if ((plain_kinds_ & bit(kind)) != 0 ||
+      (is_float(type) && kind == JsonKind::String && is_quoted_number(token->text()))) {
     texts_.push_back(token++->text());
+  } else if (type.id == TypeId::String && (!guessed_ || plain_kinds_ == 0)) {
+    texts_.push_back(tokenizer_.rewrite(token));
   } else if (type.id == TypeId::Record || type.id == TypeId::Map) {
     refuse(token->data, fmt::format("expected an object, found {}", describe(kind)));
   } else {
@@ -67,24 +78,18 @@ const JsonToken* JsonColumnBuilder::add_other(const JsonToken* token) {
   return token;
 }
 
-size_t JsonColumnBuilder::find_field(const JsonToken& key, size_t expected) const {
-  if (expected < children_.size() && key.text() == children_[expected].name_) [[likely]] {
-    return expected;
-  }
-  if (const auto found = positions_.find(key.text()); found != positions_.end()) {
-    return found->second;
-  }
-  std::vector<std::string_view> names;
-  for (const JsonColumnBuilder& child : children_) names.push_back(child.name_);
-  refuse(key.data, fmt::format("the key {} is not in the schema{}", quoted_for_message(key.text()),
-                               suggestion(key.text(), names)));
+size_t JsonColumnBuilder::find_field(std::string_view key, size_t expected) const {
+  if (expected < children_.size() && key == children_[expected].field_.name) return expected;
+  const auto found = positions_.find(key);
+  return found == positions_.end() ? kNoField : found->second;
 }
 
 const JsonToken* JsonColumnBuilder::add_record(const JsonToken* token) {
   const JsonToken object = *token++;
   const size_t row = rows_++;
   for (size_t i = 0, expected = 0; i < object.size; ++i, ++expected) {
-    expected = find_field(*token, expected);
+    expected = find_field(token->text(), expected);
+    if (expected == kNoField) refuse(token->data, unknown_key(field_.type, token->text()));
     JsonColumnBuilder& child = children_[expected];
     if (child.rows_ != row) child.refuse(token->data, "its key appears twice in one object");
     token = child.add(token + 1);

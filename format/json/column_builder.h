@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -19,16 +20,8 @@ class JsonColumnBuilder {
   JsonColumnBuilder(const Field& field, ColumnParser::Accept accept, JsonTokenizer& tokenizer,
                     std::string path = "");
 
-  // Takes the value at `token`, and returns what follows it.
-  const JsonToken* add(const JsonToken* token) {
-    if ((plain_kinds_ & bit(token->kind)) == 0) return add_other(token);
-    texts_.push_back(token->text());
-    ++rows_;
-    return token + 1;
-  }
-
-  // A null for a value that is null or missing `at` that place.
-  void add_null(const char* at);
+  // Takes one JSON text, which must last until the next flush. A view without data is a null.
+  void add(std::string_view text);
 
   // Parses the texts so far, and makes room for `growth` times as many in all.
   void flush(size_t growth = 0);
@@ -37,18 +30,44 @@ class JsonColumnBuilder {
   Column finish() &&;
 
  private:
+  static constexpr size_t kNoField = SIZE_MAX;
+
+  // A field's name with its quotes and colon, for a quick comparison.
+  struct KeyText {
+    explicit KeyText(std::string_view name);
+    bool starts(const char* text) const;
+
+    std::array<uint64_t, 4> words{};
+    std::array<uint64_t, 4> masks{};
+    size_t size = 0;
+  };
+
   unsigned find_plain_kinds() const;
-  const JsonToken* add_other(const JsonToken* token);
+
+  // These take the value at `token`, and return what follows it.
+  const JsonToken* add(const JsonToken* token);
   const JsonToken* add_record(const JsonToken* token);
   const JsonToken* add_items(const JsonToken* token);
-  size_t find_field(const JsonToken& key, size_t expected) const;
+
+  size_t find_field(std::string_view key, size_t expected) const;
+  void add_null(const char* at);  // For a value that is null or missing there.
   void add_nothing();
   [[noreturn]] void refuse(const char* at, std::string problem) const;
+
+  // In short_cut.cc.
+  const char* scan(const char* at, const char* end);
+  const char* scan_other(const char* at, const char* end);
+  const char* scan_record(const char* at, const char* end);
+  const char* scan_items(const char* at, const char* end);
+  const char* scan_key(const char* at, const char* end, std::string_view& key) const;
+  const char* scan_string(const char* at, const char* end, std::string_view& text) const;
+  const char* scan_rare_string(const char* at, const char* end, std::string_view& text) const;
+  void take_back(size_t rows);
 
   unsigned plain_kinds_;  // Those whose text goes to the parser as it is.
   size_t rows_ = 0;
   std::vector<std::string_view> texts_;
-  std::string_view name_;
+  KeyText key_;
   std::vector<JsonColumnBuilder> children_;
 
   const Field& field_;

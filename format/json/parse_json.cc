@@ -18,16 +18,12 @@ using Accept = ColumnParser::Accept;
 // So many are set aside at a time, while their bytes are in the cache.
 constexpr size_t kTextsAtOnce = 128;
 
-void add(std::string_view text, JsonTokenizer& tokenizer, JsonColumnBuilder& builder) {
-  text.data() == nullptr ? builder.add_null(nullptr) : void(builder.add(tokenizer.read(text)));
-}
-
 Column parse_all(const Field& field, Texts texts, Accept accept) {
   JsonTokenizer tokenizer;
   JsonColumnBuilder builder(field, accept, tokenizer);
   for (size_t first = 0; first < texts.size(); first += kTextsAtOnce) {
     const Texts some = texts.subspan(first, std::min(kTextsAtOnce, texts.size() - first));
-    for (const std::string_view text : some) add(text, tokenizer, builder);
+    for (const std::string_view text : some) builder.add(text);
     builder.flush(first == 0 ? ceil_div(texts.size(), kTextsAtOnce) : 0);
     tokenizer.forget();
   }
@@ -43,7 +39,7 @@ std::vector<std::string_view> sift(const Field& field, Texts texts, Accept accep
   for (size_t i = 0; i < texts.size() && faults.size() < most_faults; ++i) {
     if (!builder) builder.emplace(field, accept, tokenizer);
     try {
-      add(texts[i], tokenizer, *builder);
+      builder->add(texts[i]);
       builder->flush();
       sound.push_back(texts[i]);
     } catch (const JsonError& error) {

@@ -5,21 +5,13 @@
 #include <algorithm>
 
 #include "format/base/bytes.h"
-#include "format/text/digits.h"
+#include "format/json/skip.h"
 
 namespace zebra {
 namespace {
 
 constexpr std::string_view kExtensionKey = "ARROW:extension:name";
 constexpr std::string_view kExtensionName = "arrow.json";
-
-// Whether eight bytes are all printable ASCII other than a quote and a backslash.
-bool are_plain(uint64_t bytes) {
-  const auto below = [](uint64_t word, uint8_t limit) { return word - each_byte(limit); };
-  const uint64_t special = bytes | (bytes + each_byte(1)) | below(bytes, ' ') |
-                           below(bytes ^ each_byte('"'), 1) | below(bytes ^ each_byte('\\'), 1);
-  return (special & each_byte(0x80)) == 0;
-}
 
 }  // namespace
 
@@ -37,7 +29,7 @@ Metadata json_metadata() {
 char* write_json_text(std::string_view text, bool terminal, char* out) {
   constexpr std::string_view kEscaped = "\"\\\n\r\t";
   size_t i = 0;
-  for (; i + 8 <= text.size() && are_plain(load<uint64_t>(&text[i])); i += 8, out += 8) {
+  for (; i + 8 <= text.size() && count_plain_bytes(&text[i]) == 8; i += 8, out += 8) {
     store(out, load<uint64_t>(&text[i]));
   }
   for (; i < text.size(); ++i) {

@@ -6,10 +6,9 @@
 #include <array>
 #include <memory_resource>
 
+#include "format/json/skip.h"
 #include "format/json/strings.h"
 #include "format/schema/check.h"
-#include "format/text/digits.h"
-#include "format/text/numeral.h"
 
 namespace zebra {
 namespace {
@@ -42,35 +41,8 @@ std::string_view explain(simdjson::error_code error) {
   }
 }
 
-bool is_blank(char c) {
-  return static_cast<uint8_t>(c) <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
-}
-
-// Moves `at` past some digits, and says whether there were any.
-bool skip_digits(const char*& at, const char* end) {
-  const char* first = at;
-  for (size_t count = 8; count == 8 && at < end; at += count) count = count_leading_digits(at);
-  at = std::min(at, end);
-  return at != first;
-}
-
-bool is_number(std::string_view text) {
-  const char* end = text.data() + text.size();
-  const char* at = text.data() + static_cast<size_t>(text[0] == '-');
-  const char* first = at;
-  if (!skip_digits(at, end) || has_leading_zero(first, static_cast<size_t>(at - first))) {
-    return false;
-  }
-  if (at == end) return true;
-  if (*at == '.' && !skip_digits(++at, end)) return false;
-  if (at == end) return true;
-  if (*at != 'e' && *at != 'E') return false;
-  if (++at != end && (*at == '+' || *at == '-')) ++at;
-  return skip_digits(at, end) && at == end;
-}
-
 JsonKind kind_of_word(std::string_view word) {
-  if (word[0] <= '9' && is_number(word)) return JsonKind::Number;
+  if (skip_json_number(word.begin(), word.end()) == word.end()) return JsonKind::Number;
   if (word == "null") return JsonKind::Null;
   if (word == "true" || word == "false") return JsonKind::Bool;
   if (word == "NaN" || word == "Infinity" || word == "-Infinity") return JsonKind::Number;
@@ -136,7 +108,7 @@ struct JsonTokenizer::Impl {
       return raw[0] == '{' ? add_object(checked(value.get_object()), depth + 1)
                            : add_array(checked(value.get_array()), depth + 1);
     }
-    while (is_blank(raw.back())) raw.remove_suffix(1);
+    while (is_json_blank(raw.back())) raw.remove_suffix(1);
     if (raw[0] != '"') {
       add(kind_of_word(raw), raw);
     } else if (has_escape(raw)) {
@@ -198,10 +170,10 @@ const JsonToken* JsonTokenizer::read(std::string_view text) {
   return self.tokens.as<JsonToken>();
 }
 
-std::string_view JsonTokenizer::rewrite(const JsonToken*& token, bool terminal) {
+std::string_view JsonTokenizer::rewrite(const JsonToken*& token) {
   Buffer& out = impl_->rewritten;
   out.resize(0);
-  append_tokens(token, terminal, out);
+  append_tokens(token, false, out);
   return {static_cast<char*>(std::memcpy(impl_->allocate(out.size()), out.data(), out.size())),
           out.size()};
 }

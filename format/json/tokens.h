@@ -48,7 +48,7 @@ class JsonTokenizer {
   const JsonToken* read(std::string_view text);
 
   // The JSON, without white space, of the value at `token`, which is moved past it.
-  std::string_view rewrite(const JsonToken*& token, bool terminal);
+  std::string_view rewrite(const JsonToken*& token);
 
   void forget();
 

@@ -44,7 +44,10 @@ def test_any_schema_hint_layout_and_order_reads_back(path, seed):
     projected = read(path, columns=", ".join(map(spelled, chosen)), where=f"id >= {low}")
     expected = expected.filter(pc.field("id") >= low)
     for (name, *fields), values in zip(chosen, projected.columns, strict=True):
-        assert values.equals(pc.struct_field(expected[name], fields) if fields else expected[name])
+        wanted = pc.struct_field(expected[name], fields) if fields else expected[name]
+        assert values.type == wanted.type
+        # A field of the null type, taken from a null record, equals no other in pyarrow.
+        assert values.null_count == len(values) == wanted.null_count or values.equals(wanted)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -165,9 +165,6 @@ def test_pandas(path):
 @pytest.mark.parametrize(
     ("type", "name"),
     [
-        (pa.list_(pa.int32()), "list"),
-        (pa.struct({"a": pa.int32()}), "struct"),
-        (pa.map_(pa.string(), pa.int32()), "map"),
         (pa.month_day_nano_interval(), "interval"),
         (pa.decimal256(50, 2), r"decimal256\(50,2\)"),
         (pa.decimal128(5, -2), r"decimal128\(5,-2\)"),
@@ -180,13 +177,10 @@ def test_other_types_are_refused_by_name(path, type, name):
 
 
 @pytest.mark.skipif(not PARQUET_TESTING.exists(), reason=f"{PARQUET_TESTING} is absent")
-def test_the_scalar_columns_of_parquet_testing(tmp_path):
-    copied = 0
-    for file in sorted(PARQUET_TESTING.glob("*.parquet")):
-        source = pq.ParquetFile(file)
-        names = [field.name for field in source.schema_arrow if not pa.types.is_nested(field.type)]
-        if names:
-            data = source.read(names)
-            assert_same(round_trip(tmp_path / file.stem, data).cast(data.schema), data)
-            copied += 1
-    assert copied > 10
+def test_the_files_of_parquet_testing(tmp_path):
+    files = sorted(PARQUET_TESTING.glob("*.parquet"))
+    assert len(files) > 20
+    for file in files:
+        # Arrow's C interface, as pyarrow has it, renames the entries of a map.
+        data = pa.RecordBatchReader.from_stream(pq.read_table(file)).read_all()
+        assert_same(round_trip(tmp_path / file.stem, data), data)

@@ -2,7 +2,7 @@ import csv
 import gzip
 import json
 import random
-import subprocess
+import shutil
 from decimal import Decimal
 from pathlib import Path
 
@@ -28,7 +28,7 @@ FORMS = {
 
 
 def load(zebra, text, *flags, **options):
-    subprocess.run(["rm", "-rf", "t"], check=True)
+    shutil.rmtree("t", ignore_errors=True)
     Path("in.json").write_bytes(text.encode())
     zebra.run("import", "in.json", "t", *flags)
     zebra.notes = zebra.stderr
@@ -88,6 +88,7 @@ def test_pipes_packed_and_several_files(zebra):
         (['"2024-02-29"', "null"], "date"),
         (['"2024-02-29"', '"2024-02-30"'], "string"),
         (["1", '"1"', "true", "[1]", '{"a":"\\n"}', "null"], "string"),
+        (["0", "1", "1", '"e"'], "string"),
         (["[1]", '[2,"x"]', "[]"], "list(string)"),
         (["[]", "[null]"], "list(null)"),
         (["{}", "null"], "map(null)"),
@@ -210,6 +211,29 @@ def test_rejects(zebra, flags):
     assert [row["v"] for row in kept] == [i for i in range(200_000) if i not in bad]
     with open("bad.csv") as rejects:
         assert {int(row["line"]) - 1: row["text"] for row in csv.DictReader(rejects)} == bad
+
+
+def test_damaged_rows_are_judged_as_python_judges_them(zebra):
+    rng = random.Random(2)
+    row = {"n": -10.5e30, "s": 'é"\\ long text', "r": {"l": [0, None], "m": {"k": [True]}}}
+    signs = [*'{}[]",:\\ \t-+.eE019nu', ""]
+    texts = []
+    for _ in range(30_000):
+        text = json.dumps(row, ensure_ascii=rng.random() < 0.5, separators=(",", rng.choice([":", ": "])))
+        for at in rng.choices(range(1, len(text) - 1), k=rng.randint(0, 2)):
+            text = text[:at] + rng.choice(signs) + text[at + rng.randint(0, 1) :]
+        texts.append(text if rng.random() < 0.9 else text[: rng.randrange(1, len(text))])
+    schema = "n:double, s:string, r:record(l:list(double), m:map(list(bool)))"
+    kept = iter(load(zebra, "\n".join(texts), "--schema", schema, "--rejects", "bad.csv"))
+    with open("bad.csv") as rejects:
+        problems = {int(row["line"]): row["problem"] for row in csv.DictReader(rejects)}
+    assert 5000 < len(problems) < 25_000
+    for line, text in enumerate(texts, 1):
+        if line not in problems:
+            assert next(kept) == json.loads(text)
+        elif "not valid JSON" in problems[line]:
+            with pytest.raises((json.JSONDecodeError, UnicodeEncodeError)):
+                json.dumps(json.loads(text), ensure_ascii=False).encode()
 
 
 def test_head_and_csv_show_json(zebra):
