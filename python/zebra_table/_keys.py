@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import _arguments, _core
 from ._errors import InvalidArgument
 from ._inserter import convert_value
+from ._layouts import cast_stream
 from ._scan import make_key, make_scan, projection
 from ._schema import Schema
 
@@ -66,6 +67,8 @@ class Take:
         return self.schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        if requested_schema is not None:
+            return cast_stream(self, requested_schema)
         return self._take.stream()
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import _arguments, _core
 from ._errors import InvalidArgument, InvalidState
 from ._inserter import convert_value
+from ._layouts import cast_stream
 from ._schema import Schema
 
 TYPE_CHECKING = False
@@ -66,7 +67,9 @@ class Scan:
         return self._schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """A new stream in the plain layouts. A consumer that requests others casts by itself."""
+        """A new stream, in the plain layouts unless others are requested."""
+        if requested_schema is not None:
+            return cast_stream(self, requested_schema)
         return self._reader.stream(self._scan)
 
     def __repr__(self) -> str:

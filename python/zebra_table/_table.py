@@ -4,6 +4,7 @@ import os
 
 from . import _arguments, _core
 from ._keys import Keyed
+from ._layouts import cast_stream
 from ._scan import Scan, make_key, make_scan, projection
 from ._scanner import Cell, Result, Scanner, choose_cells
 from ._schema import Schema
@@ -192,6 +193,8 @@ class Table(Keyed):
         return self.schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        if requested_schema is not None:
+            return cast_stream(self, requested_schema)
         return self._reader.stream(_core.Scan())
 
     def __repr__(self) -> str:

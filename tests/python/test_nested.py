@@ -135,6 +135,17 @@ def test_names_flags_and_extensions_are_kept(path):
     assert (key.type, value.type, value.nullable) == ("int8", "string", False)
 
 
+def test_a_reader_gives_the_layouts_that_are_requested(path):
+    data = pa.table({name: ["a", None, "a"] for name in "abc"} | {"l": [["a"], None, []]})
+    zt.write(path, data)
+    types = [pa.large_string(), pa.string_view(), pa.dictionary(pa.int32(), pa.string())]
+    wanted = pa.schema(zip("abcl", [*types, pa.large_list(pa.string_view())], strict=True))
+    for source in (zt.open(path), zt.open(path).read()):
+        given = pa.RecordBatchReader.from_stream(source, wanted).read_all()
+        assert given.schema == wanted
+        assert given.to_pylist() == data.to_pylist()
+
+
 def test_polars_both_ways(path):
     frame = pl.DataFrame({"a": [[{"s": "long enough to be apart", "l": [1]}, None], None, []]})
     zt.write(path, frame)

@@ -219,7 +219,9 @@ def test_damaged_rows_are_judged_as_python_judges_them(zebra):
     signs = [*'{}[]",:\\ \t-+.eE019nu', ""]
     texts = []
     for _ in range(30_000):
-        text = json.dumps(row, ensure_ascii=rng.random() < 0.5, separators=(",", rng.choice([":", ": "])))
+        text = json.dumps(
+            row, ensure_ascii=rng.random() < 0.5, separators=(",", rng.choice([":", ": "]))
+        )
         for at in rng.choices(range(1, len(text) - 1), k=rng.randint(0, 2)):
             text = text[:at] + rng.choice(signs) + text[at + rng.randint(0, 1) :]
         texts.append(text if rng.random() < 0.9 else text[: rng.randrange(1, len(text))])

@@ -18,12 +18,50 @@ std::string stored(const std::string& type, const Value& value, bool check_type 
   try {
     inserter.insert({value});
   } catch (const InvalidArgument& error) {
-    EXPECT_THAT(error.what(), HasSubstr("column 'c'"));
+    EXPECT_THAT(error.what(), testing::ContainsRegex("column 'c['.]"));
     return "refused";
   }
   inserter.close();
   writer.close();
   return table.rows().at(0);
+}
+
+TEST(Values, AreCheckedAtEveryLevel) {
+  EXPECT_EQ(stored("record(x:float, l:list(int8))", Value::record({1, Value::list({2, nullptr})})),
+            R"({"x":1.0,"l":[2,null]})");
+  EXPECT_EQ(stored("map(int, list(bytes))", Value::map({{7, Value::list({"\xFF"})}, {7, {}}})),
+            R"({"7":["\\xFF"],"7":null})");
+  EXPECT_EQ(stored("list(int)", Value::list({})), "[]");
+  EXPECT_EQ(stored("list(float)", Value::list({0.1}), false), "[0.1]");
+  EXPECT_EQ(stored("list(float)", Value::list({0.5, 0.1})), "refused");
+  EXPECT_EQ(stored("list(int NOT NULL)", Value::list({1, nullptr})), "refused");
+  EXPECT_EQ(stored("list(int, 2)", Value::list({1})), "refused");
+  EXPECT_EQ(stored("map", Value::map({{"a", "b"}, {"c", 1}})), "refused");
+  EXPECT_EQ(stored("record(x:int)", Value::list({1})), "refused");
+  EXPECT_EQ(stored("int", Value::record({1})), "refused");
+}
+
+TEST_F(TableTest, ANestedBatchIsChecked) {
+  Writer writer(path, "c:list(record(s:string NOT NULL))", "", options);
+  TableInserter inserter = writer.get_inserter("a");
+  const auto insert = [&](const std::function<void(Column&)>& spoil) {
+    Batch batch{.num_rows = 1};
+    batch.columns.push_back(parse_value(writer.schema().fields[0].type, R"([{"s":"ab"},null])"));
+    spoil(batch.columns[0]);
+    inserter.insert(std::move(batch));
+  };
+  const auto refusal = [&](const std::function<void(Column&)>& spoil) {
+    return message_of<InvalidArgument>([&] { insert(spoil); });
+  };
+  EXPECT_THAT(refusal([](Column& c) { c.children.clear(); }), HasSubstr("its children"));
+  EXPECT_THAT(refusal([](Column& c) { c.offsets.as<int32_t>()[1] = 3; }), HasSubstr("offsets"));
+  EXPECT_THAT(refusal([](Column& c) { c.children[0].null_count = 0; }), HasSubstr("NOT NULL"));
+  EXPECT_THAT(refusal([](Column& c) { *c.children[0].children[0].values.data() = 0xFF; }),
+              HasSubstr("UTF-8"));
+  insert([](Column&) {});
+  inserter.close();
+  writer.close();
+  EXPECT_EQ(rows(), Texts{R"([{"s":"ab"},null])"});
 }
 
 TEST(Values, FitExactlyOrAreRefused) {
