@@ -84,6 +84,43 @@ class FieldTree {
   uint32_t next_ = 0;
 };
 
+// A forged file could point at one long text again and again, so all of them must fit in `room`.
+Metadata read_metadata(const StoredPairs& pairs, size_t& room) {
+  Metadata metadata;
+  for (const stored::Pair* pair : pairs) {
+    const size_t size = sizeof(uint32_t) + pair->key()->size() + pair->value()->size();
+    require(size <= room, "a schema's metadata is longer than its file");
+    room -= size;
+    metadata.emplace_back(pair->key()->str(), pair->value()->str());
+  }
+  return metadata;
+}
+
+std::vector<Field> read_fields(const stored::Fields& fields, size_t& room) {
+  std::vector<Field> shapes;
+  for (const stored::Shape* shape : *fields.shapes()) shapes.push_back(read_shape(*shape));
+
+  const std::string_view names = fields.names()->string_view();
+  const auto& name_ends = *fields.name_ends();
+  const auto& shape_indexes = *fields.shape_indexes();
+  require(name_ends.size() == shape_indexes.size(), "the columns' names and types do not pair up");
+  std::vector<Field> result;
+  result.reserve(name_ends.size());
+  for (uint32_t i = 0, begin = 0; i < name_ends.size(); begin = name_ends[i++]) {
+    require(begin <= name_ends[i] && name_ends[i] <= names.size(), "a column's name is misplaced");
+    require(shape_indexes[i] < shapes.size(), "a column has no type");
+    result.emplace_back(shapes[shape_indexes[i]]).name = names.substr(begin, name_ends[i] - begin);
+  }
+  for (const stored::FieldMetadata* metadata : *fields.metadata()) {
+    require(metadata->field() < result.size(), "metadata belongs to no column");
+    result[metadata->field()].metadata = read_metadata(*metadata->pairs(), room);
+  }
+  if (std::ranges::none_of(shapes, [](const Field& shape) { return shape.type.is_nested(); })) {
+    return result;
+  }
+  return FieldTree(std::move(result), fields).columns();
+}
+
 }  // namespace
 
 Offset<StoredPairs> write_metadata(Builder& builder, const Metadata& metadata) {
@@ -91,14 +128,6 @@ Offset<StoredPairs> write_metadata(Builder& builder, const Metadata& metadata) {
     const auto key = out.CreateString(pair.first);
     return stored::CreatePair(out, key, out.CreateString(pair.second));
   });
-}
-
-Metadata read_metadata(const StoredPairs& pairs) {
-  Metadata metadata;
-  for (const stored::Pair* pair : pairs) {
-    metadata.emplace_back(pair->key()->str(), pair->value()->str());
-  }
-  return metadata;
 }
 
 Offset<stored::Fields> write_fields(Builder& builder, const std::vector<Field>& fields) {
@@ -129,29 +158,8 @@ Offset<stored::Fields> write_fields(Builder& builder, const std::vector<Field>& 
                               builder.CreateVector(metadata));
 }
 
-std::vector<Field> read_fields(const stored::Fields& fields) {
-  std::vector<Field> shapes;
-  for (const stored::Shape* shape : *fields.shapes()) shapes.push_back(read_shape(*shape));
-
-  const std::string_view names = fields.names()->string_view();
-  const auto& name_ends = *fields.name_ends();
-  const auto& shape_indexes = *fields.shape_indexes();
-  require(name_ends.size() == shape_indexes.size(), "the columns' names and types do not pair up");
-  std::vector<Field> result;
-  result.reserve(name_ends.size());
-  for (uint32_t i = 0, begin = 0; i < name_ends.size(); begin = name_ends[i++]) {
-    require(begin <= name_ends[i] && name_ends[i] <= names.size(), "a column's name is misplaced");
-    require(shape_indexes[i] < shapes.size(), "a column has no type");
-    result.emplace_back(shapes[shape_indexes[i]]).name = names.substr(begin, name_ends[i] - begin);
-  }
-  for (const stored::FieldMetadata* metadata : *fields.metadata()) {
-    require(metadata->field() < result.size(), "metadata belongs to no column");
-    result[metadata->field()].metadata = read_metadata(*metadata->pairs());
-  }
-  if (std::ranges::none_of(shapes, [](const Field& shape) { return shape.type.is_nested(); })) {
-    return result;
-  }
-  return FieldTree(std::move(result), fields).columns();
+Schema read_schema(const stored::Fields& fields, const StoredPairs& metadata, size_t stored_size) {
+  return {read_fields(fields, stored_size), read_metadata(metadata, stored_size)};
 }
 
 }  // namespace zebra

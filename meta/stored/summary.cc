@@ -101,7 +101,7 @@ std::vector<uint8_t> encode_summary(const TableDefinition& definition, uint64_t 
 Summary decode_summary(Bytes bytes) {
   const auto& summary = verified_root<stored::Summary>(bytes);
   const stored::Definition& from = *summary.definition();
-  TableDefinition definition{{read_fields(*from.fields()), read_metadata(*from.metadata())}};
+  TableDefinition definition{read_schema(*from.fields(), *from.metadata(), bytes.size())};
   for (const stored::Group* group : *from.groups()) definition.groups.push_back(read_group(*group));
   placement_of(definition);
   if (from.sort() != nullptr) definition.sort = read_sort(*from.sort(), definition.schema);

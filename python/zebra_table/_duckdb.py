@@ -29,8 +29,6 @@ class TableSource(ArrowScanSource):
         return self._table.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        if requested_schema is not None:
-            return cast_stream(self, requested_schema)
         return self._table.__arrow_c_stream__()
 
     def rows(self) -> int:

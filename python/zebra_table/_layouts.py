@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def cast_stream(plain: ArrowStream, requested_schema: object) -> object:
-    """A stream that pyarrow casts batch by batch. Without pyarrow it stays plain, as Arrow allows."""
+    """A stream that pyarrow casts batch by batch. Without pyarrow it stays plain."""
     try:
         import pyarrow
     except ImportError:

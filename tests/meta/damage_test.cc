@@ -1,6 +1,8 @@
 #include "format/base/checksum.h"
+#include "format/schema/check.h"
 #include "meta/closed_table.h"
 #include "meta/stored/frame.h"
+#include "meta/stored/summary.h"
 #include "tests/support/table_fixture.h"
 
 namespace zebra::test {
@@ -67,6 +69,25 @@ TEST_F(Damage, AWrongManifestWithRightChecksumsThrowsOnlyZebrasErrors) {
     }
   }
   EXPECT_GT(refused, sound.size());
+}
+
+TEST(StoredSchema, WithAnyByteChangedIsRefusedOrValid) {
+  Schema schema = Schema::parse("a:record(m:map(int, list(date, 2)), c:collection(record(x))), b");
+  schema.fields[0].type.children[1].metadata = {{"key", "value"}};
+  const Data sound = encode_summary(define_table(schema, "", "", "", {}), 0, 0);
+  ASSERT_EQ(decode_summary(sound).definition.schema, schema);
+  for (size_t at = 0; at < sound.size(); ++at) {
+    for (const uint8_t change : {0x01, 0x02, 0x04, 0xFF}) {
+      Data wrong = sound;
+      wrong[at] ^= change;
+      try {
+        const Schema read = decode_summary(wrong).definition.schema;
+        for (const Field& field : read.fields) EXPECT_TRUE(is_valid(field.type)) << at;
+      } catch (const Error&) {
+        continue;
+      }
+    }
+  }
 }
 
 TEST_F(Damage, AFileUnderAnotherNameIsNotTakenForIt) {
