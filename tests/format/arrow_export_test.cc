@@ -36,7 +36,7 @@ TEST(ArrowSchema, DropsLayouts) {
 
 TEST(ArrowSchema, RefusesOtherTypesByName) {
   const std::vector<std::pair<const char*, std::string>> cases = {
-      {"+l", "list"}, {"tin", "interval"}, {"d:40,2,256", "decimal256(40,2)"}, {"w:", "'w:'"}};
+      {"+ud:0", "union"}, {"tin", "interval"}, {"d:40,2,256", "decimal256(40,2)"}, {"w:", "'w:'"}};
   for (const auto& refused : cases) {
     EXPECT_THAT([&] { import_format(refused.first); },
                 ThrowsMessage<InvalidArgument>(
