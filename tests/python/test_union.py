@@ -180,6 +180,19 @@ def test_a_merged_table_answers_as_its_union_did(model, path):
     assert rows(merged) == only(TYPES, model.stored)
     assert rows(merged.read(latest=True)) == only(TYPES, model.latest())
     assert merged.verify() == []
+    assert list(merged.scanner(versions=9, limit=300)) == list(
+        model.table.scanner(versions=9, limit=300)
+    )
+
+
+def test_splits_and_gets_of_latest_rows(model):
+    latest = only(TYPES, model.latest())
+    splits = model.table.splits(3, by="key")
+    assert [
+        row for split in splits for row in rows(model.table.read(split=split, latest=True))
+    ] == latest
+    for row in latest[:: len(latest) // 5 + 1]:
+        assert model.table.get(row["k"], row["n"], latest=True) == [row]
 
 
 def test_columns_are_merged_by_name(tmp_path):
@@ -245,6 +258,12 @@ def test_only_tables_that_overlap_are_merged(tmp_path):
     assert at_the_seam.to_pydict() == {"k": [20_000] * 2, "source_table": [0, 3]}
 
 
+def test_latest_rows_refuse_a_split_that_may_part_a_key(path):
+    zt.write(path, pa.table({"k": [1, 1], "at": [1, 2]}), sort="k", version_column="at")
+    with pytest.raises(zt.InvalidArgument, match="split by key"):
+        zt.open(path).read(latest=True, split=zt.open(path).splits(2)[0])
+
+
 def test_explain(path):
     writer = zt.Writer(path, "k:long, v:long, s:long", "[k] AS k; [v] AS v; AS s", sort="k")
     for part in range(4):
@@ -267,6 +286,8 @@ def test_explain(path):
     }
     assert table["pages_read"] == 1
     assert 0 < table["bytes_read"] < table["bytes"]
+    (table,) = zt.open(path).read(split=zt.open(path).splits(4, by="part")[1]).explain()["tables"]
+    assert (table["parts"]["skipped_by_split"], table["rows"]["read"]) == (3, 100_000)
     for backwards in (False, True):
         (table,) = zt.open(path).read(limit=5, reversed=backwards).explain()["tables"]
         assert (table["rows"]["read"], table["pages_read"]) == (5, 3)

@@ -9,7 +9,6 @@
 #include "format/base/checksum.h"
 #include "format/key/row_key.h"
 #include "format/scan/open_stripe.h"
-#include "reader/keys/verify_keys.h"
 #include "reader/open_union.h"
 #include "tests/support/sample_table.h"
 #include "tests/support/table_fixture.h"
@@ -267,10 +266,10 @@ TEST_F(Keys, VerifyHoldsOrderIndexAndFilterAgainstTheData) {
   const auto problems = [&](const std::string& name, size_t column) {
     path = name;
     write("", "noise", "");
-    EXPECT_THAT(verify_keys(OpenTable(path, options), 0), ElementsAre());
+    EXPECT_THAT(Reader(path, options).verify(), ElementsAre());
     forge(column,
           [](std::span<uint8_t> page) { std::ranges::fill(page.last(page.size() / 3), 0); });
-    return verify_keys(OpenTable(path, options), 0);
+    return Reader(path, options).verify();
   };
   EXPECT_THAT(problems("order", 2), testing::Contains(HasSubstr(" follows (noise=")));
   EXPECT_THAT(problems("index", 3), ElementsAre(HasSubstr("key index does not agree")));
