@@ -5,7 +5,6 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <functional>
 
 #include "format/key/cell_bytes.h"
@@ -50,16 +49,14 @@ struct BinaryPart final : Comparator {
 
 class Substring final : public Comparator {
  public:
-  explicit Substring(const Spec& spec) : Comparator(spec) { lower_case(operand(), needle_); }
+  explicit Substring(const Spec& spec) : Comparator(spec), search_(operand()) {}
 
   Order compare(std::string_view bytes) const override {
-    thread_local std::string text;
-    lower_case(bytes, text);
-    return match_if(memmem(text.data(), text.size(), needle_.data(), needle_.size()) != nullptr);
+    return match_if(search_.is_found_in(bytes));
   }
 
  private:
-  std::string needle_;
+  CaselessSearch search_;
 };
 
 class RegexSearch final : public Comparator {

@@ -8,7 +8,16 @@ namespace zebra {
 // `bytes` as Java decodes UTF-8: with U+FFFD for what is invalid. The result may lie in `scratch`.
 std::string_view repaired_utf8(std::string_view bytes, std::string& scratch);
 
-// Java's `toLowerCase(Locale.ROOT)` of the same.
-void lower_case(std::string_view bytes, std::string& out);
+// Searches such text after Java's `toLowerCase(Locale.ROOT)`. Threads may share it.
+class CaselessSearch {
+ public:
+  explicit CaselessSearch(std::string_view needle);
+
+  bool is_found_in(std::string_view bytes) const;
+
+ private:
+  std::string needle_;
+  bool only_ascii_matches_;
+};
 
 }  // namespace zebra

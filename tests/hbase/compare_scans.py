@@ -26,7 +26,7 @@ def zebra_results(table, scan):
     if "filter" in scan:
         options["filter"] = spell(scan["filter"])
     if "columns" in scan:
-        options["columns"] = [b":".join(column) for column in scan["columns"]]
+        options["columns"] = [c if len(c) == 2 else c[0] for c in scan["columns"]]
     row = options.pop("row", None)
     results = table.scanner(**options) if row is None else table.get_cells(row, **options)
     return [[(result.row, *cell) for cell in result.cells] for result in results]

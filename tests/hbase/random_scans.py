@@ -22,6 +22,7 @@ REGEXES = [
 ]
 REGEXES += [r"\p{Alpha}{2}", r"\p{L}$", r"\u00e9", r"a\.b", r"\Qa.\E", "(?m)^b", "(?iu)É", r"(a)\1"]
 REGEXES += [r"\x00", r"[\p{Upper}9]", "(?<=a)b", r"\w\W", r"\0141"]
+ENDS = [slice(1), slice(2), slice(4), slice(-1, None), slice(-3, None)]
 ROW_LEVEL = {"SingleColumnValueFilter", "SingleColumnValueExcludeFilter", "DependentColumnFilter"}
 ROW_LEVEL |= {"PageFilter", "RandomRowFilter", "SKIP", "WHILE"}
 
@@ -150,7 +151,7 @@ class RandomScans:
         if kind == 1:
             return [op, b"binaryprefix:" + sample[: rng.randint(0, 3)]]
         if kind == 2:
-            return [op, b"substring:" + rng.choice(TEXTS)[: rng.randint(1, 4)].encode()]
+            return [op, b"substring:" + rng.choice(TEXTS)[rng.choice(ENDS)].encode()]
         if kind == 3:
             name = rng.choice(["regexstring", "regexstringnocase", "regexbytes"])
             return [op, f"{name}:{rng.choice(REGEXES)}".encode()]
