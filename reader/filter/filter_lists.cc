@@ -263,7 +263,8 @@ class State<AnyFilter> final : public ListState<AnyFilter> {
   // Whether the member's answer for the last cell covers this one too.
   bool is_jumping(const Member& member, const Cell& cell) {
     if (member.code == CellCode::Seek) {
-      return member.state->hint(last_, candidate_) && is_ahead(candidate_, cell, reversed_);
+      return member.state->hint(last_, candidate_) &&
+             (reversed_ ? candidate_.row < cell.row : is_ahead(candidate_, cell, false));
     }
     const Jump jump = jump_of(member.code);
     return jump != kToCell && same_name(cell.family, last_.family) &&

@@ -8,7 +8,7 @@ import org.apache.hadoop.hbase.filter.*;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.hbase.util.Pair;
 
-/** HBase's filters, each with the one change for a fault that docs/hbase.md lists. */
+/** HBase's filters, changed only for the faults that docs/hbase.md lists. */
 final class Corrected {
   private Corrected() {}
 
@@ -34,7 +34,39 @@ final class Corrected {
   static Filter columnPrefixes(List<byte[]> prefixes) {
     return new MultipleColumnPrefixFilter(prefixes.stream()
         .filter(p -> prefixes.stream().noneMatch(q -> q.length < p.length && Bytes.startsWith(p, q)))
-        .toArray(byte[][]::new));
+        .toArray(byte[][]::new)) {
+      @Override
+      public Cell getNextCellHint(Cell cell) {
+        return reversed ? nowhere(cell) : super.getNextCellHint(cell);
+      }
+    };
+  }
+
+  static Filter columnPrefix(byte[] bytes) {
+    return new ColumnPrefixFilter(bytes) {
+      @Override
+      public Cell getNextCellHint(Cell cell) {
+        return reversed ? nowhere(cell) : super.getNextCellHint(cell);
+      }
+    };
+  }
+
+  static Filter columnRange(byte[] min, boolean includeMin, byte[] max, boolean includeMax) {
+    return new ColumnRangeFilter(min, includeMin, max, includeMax) {
+      @Override
+      public Cell getNextCellHint(Cell cell) {
+        return reversed ? nowhere(cell) : super.getNextCellHint(cell);
+      }
+    };
+  }
+
+  static Filter pagination(int count, byte[] qualifier) {
+    return new ColumnPaginationFilter(count, qualifier) {
+      @Override
+      public Cell getNextCellHint(Cell cell) {
+        return reversed ? nowhere(cell) : super.getNextCellHint(cell);
+      }
+    };
   }
 
   static Filter prefix(byte[] bytes) {
@@ -66,7 +98,7 @@ final class Corrected {
             .filter(Objects::nonNull).map(ClientUtil::calculateTheClosestNextRowKeyForPrefix)
             .max(Bytes.BYTES_COMPARATOR).orElse(null);
         exhausted = above == null;
-        return exhausted ? cell : unlessThere(cell, PrivateCellUtil.createFirstOnRow(above));
+        return exhausted ? nowhere(cell) : unlessThere(cell, PrivateCellUtil.createFirstOnRow(above));
       }
     };
   }
@@ -89,6 +121,11 @@ final class Corrected {
 
   /** A reversed scan that is sent to the start of its current row never leaves it. */
   private static Cell unlessThere(Cell cell, Cell hint) {
-    return hint != null && CellUtil.matchingRows(cell, hint) ? cell : hint;
+    return CellUtil.matchingRows(cell, hint) ? nowhere(cell) : hint;
+  }
+
+  /** A reversed scan follows no hint within a row, but an OR list drops the cells after one. */
+  private static Cell nowhere(Cell cell) {
+    return PrivateCellUtil.createLastOnRow(cell);
   }
 }

@@ -40,11 +40,11 @@ final class Filters {
       case "PageFilter" -> new PageFilter(number());
       case "FamilyFilter" -> new FamilyFilter(op(), comparator());
       case "QualifierFilter" -> new QualifierFilter(op(), comparator());
-      case "ColumnPrefixFilter" -> new ColumnPrefixFilter(bytes());
+      case "ColumnPrefixFilter" -> Corrected.columnPrefix(bytes());
       case "MultipleColumnPrefixFilter" -> Corrected.columnPrefixes(each(this::bytes));
-      case "ColumnRangeFilter" -> new ColumnRangeFilter(end(), flag(), end(), flag());
+      case "ColumnRangeFilter" -> Corrected.columnRange(end(), flag(), end(), flag());
       case "ColumnPaginationFilter" -> call.get(2).getAsJsonPrimitive().isString()
-          ? new ColumnPaginationFilter(number(), bytes())
+          ? Corrected.pagination(number(), bytes())
           : new ColumnPaginationFilter(number(), number());
       case "ColumnCountGetFilter" -> new ColumnCountGetFilter(number());
       case "FirstKeyOnlyFilter" -> new FirstKeyOnlyFilter();

@@ -18,6 +18,7 @@ import zebra_table as zt
 
 API_ONLY = {"FuzzyRowFilter", "MultiRowRangeFilter", "RandomRowFilter"}
 API_ONLY |= {"FirstKeyValueMatchingQualifiersFilter"}
+CORRECTED_IF_REVERSED = {"SKIP", "WHILE", "PrefixFilter", "ColumnPrefixFilter", "ColumnRangeFilter"}
 PARSED_COMPARATORS = (b"binary:", b"binaryprefix:", b"substring:", b"regexstring")
 
 
@@ -42,7 +43,7 @@ def suits_hbase_parser(filter, reversed):
         if (
             name in API_ONLY
             or name == "MultipleColumnPrefixFilter"
-            or (name in ("SKIP", "WHILE", "PrefixFilter") and reversed)
+            or (name in CORRECTED_IF_REVERSED and reversed)
             or (name in ("AllFilters", "AnyFilter") and len(arguments) < 2)
             or (name == "ColumnPaginationFilter" and isinstance(arguments[1], bytes))
             or not all(comparator.startswith(PARSED_COMPARATORS) for comparator in comparators)

@@ -34,14 +34,13 @@ def test_random_scans_agree(judge, tmp_path, seed):
     [
         (b"MultipleColumnPrefixFilter('a', 'ab')", False, [], [b"a", b"b", b"c"]),
         (b"WHILE InclusiveStopFilter('b')", True, [], [b"c", b"b"]),
+        (b"ColumnPrefixFilter('ac') OR ColumnPrefixFilter('x')", True, [], [b"c", b"b", b"a"]),
         (b"PrefixFilter('a\x01')", False, [b"a"], []),
     ],
 )
 def test_faults_are_corrected(judge, tmp_path, text, reversed, in_hbase, in_zebra):
-    keys = [b"a", b"b", b"c"]
-    data = RandomTable(
-        {"f": 1}, b"", keys, False, [{(key, 0): {("f", b"ac"): b""} for key in keys}]
-    )
+    keys, row = [b"a", b"b", b"c"], {("f", b""): b"", ("f", b"ac"): b""}
+    data = RandomTable({"f": 1}, b"", keys, False, [{(key, 0): row for key in keys}])
     judge.load(data.families, data.cells())
     scan = {"filter": text, **({"reversed": True} if reversed else {})}
     assert [cells[0][0] for cells in judge.results(**scan)] == in_hbase
