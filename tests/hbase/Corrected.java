@@ -1,3 +1,4 @@
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.hbase.Cell;
@@ -78,6 +79,15 @@ final class Corrected {
         return unlessThere(cell, PrivateCellUtil.createFirstOnRow(above));
       }
     };
+  }
+
+  /** Closes an open stop above every key, since HBase would search as if it lay below them. */
+  static Filter forReversal(MultiRowRangeFilter filter) {
+    byte[] top = Bytes.createMaxByteArray(100);
+    return new MultiRowRangeFilter(new ArrayList<>(filter.getRowRanges().stream()
+        .map(range -> range.getStopRow().length > 0 ? range : new MultiRowRangeFilter.RowRange(
+            range.getStartRow(), range.isStartRowInclusive(), top, true))
+        .toList()));
   }
 
   static Filter fuzzy(List<Pair<byte[], byte[]>> patterns) {

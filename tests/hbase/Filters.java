@@ -16,14 +16,16 @@ import org.apache.hadoop.hbase.util.Pair;
 /** Builds HBase's own filters from [name, argument...], with the arguments of Zebra's language. */
 final class Filters {
   private final JsonArray call;
+  private final boolean reversed;
   private int next = 1;
 
-  private Filters(JsonArray call) {
+  private Filters(JsonArray call, boolean reversed) {
     this.call = call;
+    this.reversed = reversed;
   }
 
-  static Filter build(JsonElement call) {
-    return new Filters(call.getAsJsonArray()).build();
+  static Filter build(JsonElement call, boolean reversed) {
+    return new Filters(call.getAsJsonArray(), reversed).build();
   }
 
   private Filter build() {
@@ -32,10 +34,7 @@ final class Filters {
       case "PrefixFilter" -> Corrected.prefix(bytes());
       case "InclusiveStopFilter" -> new InclusiveStopFilter(bytes());
       case "FuzzyRowFilter" -> Corrected.fuzzy(each(() -> new Pair<>(bytes(), bytes())));
-      case "MultiRowRangeFilter" -> call.size() > 2 && call.get(2).getAsJsonPrimitive().isBoolean()
-          ? new MultiRowRangeFilter(
-              each(() -> new MultiRowRangeFilter.RowRange(bytes(), flag(), bytes(), flag())))
-          : new MultiRowRangeFilter(each(this::bytes).toArray(byte[][]::new));
+      case "MultiRowRangeFilter" -> reversed ? Corrected.forReversal(ranges()) : ranges();
       case "RandomRowFilter" -> keeping(set());
       case "PageFilter" -> new PageFilter(number());
       case "FamilyFilter" -> new FamilyFilter(op(), comparator());
@@ -67,6 +66,13 @@ final class Filters {
       case "WHILE" -> Corrected.whileMatch(member());
       default -> throw new AssertionError(call);
     };
+  }
+
+  private MultiRowRangeFilter ranges() {
+    return call.size() > 2 && call.get(2).getAsJsonPrimitive().isBoolean()
+        ? new MultiRowRangeFilter(
+            each(() -> new MultiRowRangeFilter.RowRange(bytes(), flag(), bytes(), flag())))
+        : new MultiRowRangeFilter(each(this::bytes).toArray(byte[][]::new));
   }
 
   private ByteArrayComparable comparator() {
@@ -136,5 +142,5 @@ final class Filters {
   private boolean flag() { return take().getAsBoolean(); }
   private int number() { return take().getAsInt(); }
   private CompareOperator op() { return ParseFilter.createCompareOperator(bytes()); }
-  private Filter member() { return build(take()); }
+  private Filter member() { return build(take(), reversed); }
 }

@@ -148,7 +148,8 @@ public final class Judge {
     }
     if (request.has("filter")) {
       JsonElement filter = request.get("filter");
-      query.setFilter(filter.isJsonArray() ? Filters.build(filter) : parse(filter));
+      query.setFilter(filter.isJsonArray()
+          ? Filters.build(filter, request.has("reversed")) : parse(filter));
     }
   }
 

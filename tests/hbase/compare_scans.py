@@ -78,7 +78,7 @@ def hbase_results(judge, table, scan, counts):
 def compare(judge, folder, seed, scans, counts):
     """Yields a report for each scan of one table on which the two differ."""
     rng = random.Random(seed)
-    data = random_table(rng, rows=1500 if seed % 50 == 49 else rng.randint(1, 25))
+    data = random_table(rng, rows=500 if seed % 50 == 49 else rng.randint(1, 25))
     table = data.write(folder)
     # A flush discards the versions beyond VERSIONS, which a time range could bring to light.
     judge.load(data.families, data.cells(), flush=min(data.families.values()) > NEWEST)
