@@ -4,6 +4,7 @@
 
 #include "format/base/bits.h"
 #include "format/key/row_order.h"
+#include "reader/merge/stretches.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -73,11 +74,16 @@ class MapCombiner {
   std::vector<RowRef> entries_;
 };
 
+std::vector<RowRef> first_of_each(const Rivals& rivals) {
+  std::vector<RowRef> firsts(rivals.num_keys());
+  for (size_t key = 0; key < firsts.size(); ++key) firsts[key] = rivals.of(key)[0];
+  return firsts;
+}
+
 class Combiner {
  public:
-  explicit Combiner(const Rivals& rivals) : rivals_(rivals), firsts_(rivals.num_keys()) {
-    for (size_t key = 0; key < firsts_.size(); ++key) firsts_[key] = rivals.of(key)[0];
-  }
+  explicit Combiner(const Rivals& rivals)
+      : rivals_(rivals), firsts_(first_of_each(rivals)), stretches_(firsts_) {}
 
   Column combine(const Type& type, const Sources& sources) const {
     const bool has_nulls =
@@ -86,7 +92,7 @@ class Combiner {
     const std::vector<RowRef>& picks = has_nulls ? found : firsts_;
     const bool no_rivals = rivals_.rows.size() == picks.size();
     if (no_rivals || (type.id != TypeId::Record && type.id != TypeId::Map)) {
-      return pick_column(type, sources, picks);
+      return has_nulls ? Stretches(found).pick(type, sources) : stretches_.pick(type, sources);
     }
     Column out = type.id == TypeId::Map ? combine_maps(type, sources)
                  : has_nulls            ? Combiner(not_null(sources)).combine_fields(type, sources)
@@ -147,7 +153,8 @@ class Combiner {
   }
 
   const Rivals& rivals_;
-  std::vector<RowRef> firsts_;
+  const std::vector<RowRef> firsts_;
+  const Stretches stretches_;  // Of `firsts_`.
 };
 
 }  // namespace

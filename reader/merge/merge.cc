@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/merge/stretches.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -119,7 +120,7 @@ void Merge::plan_batch() {
   outputs_.push([&schema = schema_, inputs = std::move(inputs), picks = std::move(picks)] {
     std::vector<const Batch*> batches;
     for (const auto& input : inputs) batches.push_back(input.get());
-    return pick_rows(schema, batches, picks);
+    return Stretches(picks).pick(schema, batches);
   });
 }
 

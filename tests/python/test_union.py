@@ -258,6 +258,21 @@ def test_only_tables_that_overlap_are_merged(tmp_path):
     assert at_the_seam.to_pydict() == {"k": [20_000] * 2, "source_table": [0, 3]}
 
 
+def test_a_small_table_is_merged_into_a_large_one(tmp_path):
+    rng = random.Random(1)
+    schema = pa.schema(TYPES).remove(0)
+    large = [random_row(rng, 1, 1) | {"n": n, "at": 1} for n in range(20_000)]
+    small = [row | {"at": 2, "v": 7, "s": None} for row in large[::150]]
+    for name, table in [("large", large), ("small", small)]:
+        zt.write(
+            tmp_path / name, pa.Table.from_pylist(table, schema), sort="n", version_column="at"
+        )
+    union = zt.open([tmp_path / "large", tmp_path / "small"])
+    assert rows(union) == only(schema.names, sorted(small + large, key=lambda row: row["n"]))
+    latest = [row | {"at": 2, "v": 7} if row["n"] % 150 == 0 else row for row in large]
+    assert rows(union.read(latest=True)) == only(schema.names, latest)
+
+
 def test_latest_rows_refuse_a_split_that_may_part_a_key(path):
     zt.write(path, pa.table({"k": [1, 1], "at": [1, 2]}), sort="k", version_column="at")
     with pytest.raises(zt.InvalidArgument, match="split by key"):
