@@ -53,6 +53,32 @@ class PrefixEncoder final : public Encoder {
   std::unique_ptr<Encoder> suffix_encoder_;
 };
 
+// The first bytes of each value in turn. They stay in registers, since loading what was just stored
+// in two pieces would stall.
+class Head {
+ public:
+  static constexpr size_t kSize = 32;
+
+  // `shared` bytes can be read before `suffix`: the earlier suffixes from which they came.
+  void advance(size_t shared, const char* suffix) {
+    constexpr Half kPlaces = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const Half kept = Half{} + static_cast<int8_t>(std::min(shared, kSize));
+    first_ = kPlaces < kept ? first_ : load<Half>(suffix - shared);
+    second_ = kPlaces + 16 < kept ? second_ : load<Half>(suffix - shared + sizeof(Half));
+  }
+
+  void write(uint8_t* out) const {
+    store(out, first_);
+    store(out + sizeof(Half), second_);
+  }
+
+ private:
+  using Half = int8_t __attribute__((vector_size(kSize / 2)));
+
+  Half first_{};
+  Half second_{};
+};
+
 void append_joined(const uint32_t* shared, const Column& suffixes, Column& out) {
   const size_t count = suffixes.length;
   size_t end = out.values.size();
@@ -60,11 +86,17 @@ void append_joined(const uint32_t* shared, const Column& suffixes, Column& out) 
   uint8_t* text = out.values.data();
   uint32_t* ends = add_text_rows(out, count);
   size_t last_length = 0;
+  Head head;
   for (size_t row = 0; row < count; ++row) {
     require(shared[row] <= last_length, "a prefix is longer than the value before it");
     const std::string_view suffix = suffixes.text(row);
-    copy_with_slack(text + end, text + end - last_length, shared[row]);
-    copy_with_slack(text + end + shared[row], suffix.data(), suffix.size());
+    head.advance(shared[row], suffix.data());
+    if (shared[row] + suffix.size() <= Head::kSize) {
+      head.write(text + end);
+    } else {
+      copy_with_slack(text + end, text + end - last_length, shared[row]);
+      copy_with_slack(text + end + shared[row], suffix.data(), suffix.size());
+    }
     last_length = shared[row] + suffix.size();
     end += last_length;
     ends[row] = static_cast<uint32_t>(end);

@@ -40,8 +40,8 @@ struct StoredNode {
   // The share of a map that would hold `key`: itself if it is not split, and null if it is dropped.
   const StoredNode* share_of(const std::string& key) const;
 
-  // Leaves of a map only the entries that have one of `wanted`, which ascend, and a value.
-  void keep_keys(const std::vector<std::string>& wanted);
+  // Leaves of a map only the entries that have a value, and a key in `wanted`, which ascend.
+  void keep_keys(const std::vector<TextRange>& wanted);
 
   // Appends those that reading it needs.
   void list_columns(std::vector<size_t>& columns) const;

@@ -47,7 +47,8 @@ Selector bind_path(const std::string& item, PathParser& paths) {
   if (keys.empty()) return selector;
   std::ranges::sort(keys);
   keys.erase(std::ranges::unique(keys).begin(), keys.end());
-  selector.keys = std::move(keys);
+  selector.keys.emplace();
+  for (const std::string& key : keys) selector.keys->push_back({key, key + '\0'});
   selector.field.name = item;
   return selector;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "format/predicate/condition.h"
 #include "zebra/schema.h"
 
 namespace zebra {
@@ -22,8 +23,8 @@ struct Selector {
   Field field;                    // What it gives.
   std::vector<std::string> path;  // A column, and then fields of records.
 
-  // Of a map: only the entries that have one of these keys, which ascend, and a value.
-  std::optional<std::vector<std::string>> keys;
+  // Of a map: only the entries that have a value, and a key in one of these ranges, which ascend.
+  std::optional<std::vector<TextRange>> keys;
 };
 
 // Binds `Scan::columns`. Throws InvalidArgument.

@@ -68,7 +68,6 @@ void CellBatch::add_source(size_t number) {
   size_t most_cells = values.length - values.null_count;
   if (planned->is_map()) {
     source.items = column.offsets.as<uint32_t>();
-    map_items_.push_back(source.items);
     const Column* names = column.children[0].children.data();
     if (!planned->qualifier.empty() || !map_key(type).type.has_text_offsets()) {
       names = &made_.emplace_back(map_qualifiers(planned->qualifier, map_key(type).type, *names));
@@ -85,32 +84,35 @@ void CellBatch::add_source(size_t number) {
   sources_.push_back(source);
 }
 
-void CellBatch::append_cells(size_t row, Scratch& scratch, Buffer& cells) const {
-  const size_t begin = starts_.empty() ? row : starts_[row];
-  const size_t end = starts_.empty() ? row + 1 : starts_[row + 1];
-  size_t most = 1 + sources_.size() * (end - begin);
-  for (const uint32_t* items : map_items_) most += items[end] - items[begin];
-  const size_t size = cells.size();
-  Cell* const first = reinterpret_cast<Cell*>(cells.extend(most * sizeof(Cell)));
-  Cell* out = first;
+size_t CellBatch::room_for(size_t begin, size_t end) const {
+  const size_t first = first_stored(begin);
+  const size_t last = first_stored(end);
+  size_t room = plan_->offers_marker ? end - begin : 0;
+  for (const Source& source : sources_) {
+    room += source.items == nullptr ? last - first : source.items[last] - source.items[first];
+  }
+  return room;
+}
 
-  size_t newest = begin;
-  if (end - begin == 1) {
-    if (in_time(timestamp(begin))) out = write_row(begin, scratch, out);
-  } else {
-    order_rows(begin, end, scratch.rows);
-    newest = scratch.rows[0];
-    std::erase_if(scratch.rows, [&](uint32_t each) { return !in_time(timestamp(each)); });
-    for (const Source& source : sources_) {
-      out = source.items == nullptr ? write_versions(source, keys_[newest], scratch, out)
-                                    : write_entries(source, keys_[newest], scratch, out);
-    }
+Cell* CellBatch::write_marker(size_t stored_row, Cell* out) const {
+  *out = {keys_[stored_row],     "", "",
+          timestamp(stored_row), "", Origin::of(Origin::kMarker, stored_row)};
+  return out + 1;
+}
+
+// Of a key that has several stored rows.
+Cell* CellBatch::write_key(size_t row, Scratch& scratch, Cell* out) const {
+  order_rows(starts_[row], starts_[row + 1], scratch.rows);
+  const size_t newest = scratch.rows[0];
+  if (plan_->offers_marker && !has_cells(starts_[row], starts_[row + 1])) {
+    return in_time(timestamp(newest)) ? write_marker(newest, out) : out;
   }
-  if (out == first && plan_->offers_marker && in_time(timestamp(newest)) &&
-      !has_cells(begin, end)) {
-    *out++ = {keys_[newest], "", "", timestamp(newest), "", Origin::of(Origin::kMarker, newest)};
+  std::erase_if(scratch.rows, [&](uint32_t each) { return !in_time(timestamp(each)); });
+  for (const Source& source : sources_) {
+    out = source.items == nullptr ? write_versions(source, keys_[newest], scratch, out)
+                                  : write_entries(source, keys_[newest], scratch, out);
   }
-  cells.resize(size + static_cast<size_t>(out - first) * sizeof(Cell));
+  return out;
 }
 
 // Newest first, and on a tie the one that is stored last.

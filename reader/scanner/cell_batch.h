@@ -42,16 +42,27 @@ class CellBatch {
 
   const CellPlan& plan() const { return *plan_; }
   const Batch& stored() const { return stored_; }
+  Batch release() && { return std::move(stored_); }
   size_t num_rows() const { return starts_.empty() ? stored_.num_rows : starts_.size() - 1; }
 
   // At most, on average.
   size_t cells_per_row() const { return most_cells_ / std::max<size_t>(num_rows(), 1) + 1; }
 
   // Only if keys are equal by their bytes is it sure to be that of the row's cells.
-  std::string_view key(size_t row) const { return keys_[starts_.empty() ? row : starts_[row]]; }
+  std::string_view key(size_t row) const { return keys_[first_stored(row)]; }
 
-  // Appends the Cells that the plan offers of a row, in order.
-  void append_cells(size_t row, Scratch& scratch, Buffer& cells) const;
+  // How many cells `write_cells` may need room for, for all of those rows.
+  size_t room_for(size_t begin, size_t end) const;
+
+  // Writes the cells that the plan offers of a row, in order, and returns their end.
+  Cell* write_cells(size_t row, Scratch& scratch, Cell* out) const {
+    if (!starts_.empty() && starts_[row + 1] - starts_[row] != 1)
+      return write_key(row, scratch, out);
+    const size_t stored = first_stored(row);
+    if (!in_time(timestamp(stored))) return out;
+    Cell* const end = write_row(stored, scratch, out);
+    return end == out && plan_->offers_marker ? write_marker(stored, out) : end;
+  }
 
  private:
   struct Texts {
@@ -80,11 +91,14 @@ class CellBatch {
   Texts bytes_of(const Field& field, const Column& values);
   Texts row_keys();
   void add_source(size_t number);
+  size_t first_stored(size_t row) const { return starts_.empty() ? row : starts_[row]; }
   int64_t timestamp(size_t stored_row) const { return versions_ ? versions_[stored_row] : 0; }
   bool in_time(int64_t time) const { return time >= plan_->oldest && time <= plan_->newest; }
 
   void order_rows(size_t begin, size_t end, std::vector<uint32_t>& rows) const;
   bool has_cells(size_t begin, size_t end) const;
+  Cell* write_marker(size_t stored_row, Cell* out) const;
+  Cell* write_key(size_t row, Scratch& scratch, Cell* out) const;
   Cell* write_row(size_t row, Scratch& scratch, Cell* out) const;
   Cell* write_versions(const Source& source, std::string_view key, const Scratch& scratch,
                        Cell* out) const;
@@ -98,7 +112,6 @@ class CellBatch {
   const int64_t* versions_ = nullptr;
   std::vector<uint32_t> starts_;  // Of each key and then the end, in a versioned table.
   std::vector<Source> sources_;   // Those that have a cell.
-  std::vector<const uint32_t*> map_items_;
   size_t most_cells_ = 0;
 };
 

@@ -18,8 +18,10 @@ class CellBlock {
   CellBlock(std::shared_ptr<const CellBatch> batch, size_t begin, size_t end, CellWalk* walk);
 
   const std::shared_ptr<const CellBatch>& batch() const { return batch_; }
-  const std::vector<Result>& rows() const { return rows_; }
-  void keep_first_rows(size_t count) { rows_.resize(count); }
+  std::span<const Result> rows() const {
+    return {rows_.as<Result>(), rows_.size() / sizeof(Result)};
+  }
+  void keep_first_rows(size_t count) { rows_.resize(count * sizeof(Result)); }
 
   // What the scan is to throw after these rows.
   const std::exception_ptr& failure() const { return failure_; }
@@ -31,12 +33,11 @@ class CellBlock {
   static Results results(std::shared_ptr<CellBlock> block);
 
  private:
-  size_t num_cells() const { return cells_.size() / sizeof(Cell); }
-  void walk_from(size_t first, CellWalk& walk, std::vector<Cell>& row);
+  Cell* walk_over(Cell* first, Cell* end, CellWalk& walk, std::vector<Cell>& row);
 
   std::shared_ptr<const CellBatch> batch_;
   Buffer cells_;
-  std::vector<Result> rows_;
+  Buffer rows_;
   std::pmr::monotonic_buffer_resource changed_values_;
   std::exception_ptr failure_;
   bool is_last_ = false;

@@ -1,3 +1,6 @@
+#include <atomic>
+
+#include "format/key/pick_rows.h"
 #include "reader/keys/get_plan.h"
 #include "reader/scanner/cell_block.h"
 #include "reader/scanner/plan/plan_cells.h"
@@ -6,6 +9,43 @@
 #include "zebra/reader.h"
 
 namespace zebra {
+namespace {
+
+constexpr size_t kMostSpareBytes = size_t{64} << 10;
+
+// The rows of an earlier Get, whose memory the next can use. No thread waits for it.
+class Spare {
+ public:
+  Batch take() { return exchange({}); }
+
+  void give(Batch batch) {
+    if (batch_bytes(batch) <= kMostSpareBytes) exchange(std::move(batch));
+  }
+
+ private:
+  Batch exchange(Batch batch) {
+    if (!in_use_.test_and_set(std::memory_order_acquire)) {
+      std::swap(batch, batch_);
+      in_use_.clear(std::memory_order_release);
+    }
+    return batch;
+  }
+
+  std::atomic_flag in_use_;
+  Batch batch_;
+};
+
+// Gives its rows back once the last Results that point into them are gone.
+struct LentBatch {
+  LentBatch(std::shared_ptr<const CellPlan> plan, Batch stored, std::shared_ptr<Spare> lender)
+      : batch(std::move(plan), std::move(stored), 0), spare(std::move(lender)) {}
+  ~LentBatch() { spare->give(std::move(batch).release()); }
+
+  CellBatch batch;
+  std::shared_ptr<Spare> spare;
+};
+
+}  // namespace
 
 class CellGet {
  public:
@@ -14,10 +54,14 @@ class CellGet {
         rows_(source, plan_->columns) {}
 
   Results get(const Key& key) const {
-    Batch stored;
+    Batch stored = spare_->take();
     rows_.get(key, stored);
-    if (stored.num_rows == 0) return {};
-    const auto batch = std::make_shared<const CellBatch>(plan_, std::move(stored), 0);
+    if (stored.num_rows == 0) {
+      spare_->give(std::move(stored));
+      return {};
+    }
+    const auto lent = std::make_shared<LentBatch>(plan_, std::move(stored), spare_);
+    const std::shared_ptr<const CellBatch> batch(lent, &lent->batch);
     std::optional<CellWalk> walk;
     if (plan_->walk) walk.emplace(plan_->start_walk());
     auto block = std::make_shared<CellBlock>(batch, 0, batch->num_rows(), walk ? &*walk : nullptr);
@@ -37,6 +81,7 @@ class CellGet {
 
   const std::shared_ptr<const CellPlan> plan_;
   const GetPlan rows_;
+  const std::shared_ptr<Spare> spare_ = std::make_shared<Spare>();
 };
 
 Results BasicTable::Reader::get_cells(const Key& key, const Scan& scan) const {

@@ -119,7 +119,7 @@ def test_projections(path, data, hint):
 
 
 def test_a_name_with_a_dot_wins_over_a_path(path):
-    zt.write(path, pa.table({"a.b": [1], "a": [{"b": 2, "c.d": 3}]}))
+    zt.write(path, pa.table({"a.b": [1], "a": [{"b": 2, "c.d": 3}]}), storage="[a]")
     table = zt.open(path)
     assert [column[0].as_py() for column in pa.table(table.read('a.b, "a".b, a.c.d'))] == [1, 2, 3]
     assert pa.table(table.read(where='a.b = 1 AND "a".b = 2')).num_rows == 1

@@ -12,16 +12,6 @@ namespace {
 
 using Kind = Predicate::Kind;
 
-// The keys of a map in `ranges`, if each range holds just one.
-std::optional<std::vector<std::string>> listed_keys(const ByteRanges& ranges) {
-  std::vector<std::string> keys;
-  for (const TextRange& range : ranges) {
-    if (range.high != just(range.low).high) return std::nullopt;
-    keys.push_back(range.low);
-  }
-  return keys;
-}
-
 void add_source(const CellSource& source, const Predicate& wanted, int versions, CellPlan& plan) {
   Selector& selector = plan.columns.emplace_back(selector_of(source));
   PlannedSource& planned = plan.sources.emplace_back(PlannedSource{&source, {}, versions});
@@ -29,16 +19,18 @@ void add_source(const CellSource& source, const Predicate& wanted, int versions,
   ByteRanges qualifiers = intersect(wanted.ranges_of(Kind::Qualifier), qualifiers_of(source));
   const ByteRanges keys = without_prefix(qualifiers, source.qualifier);
   if (is_all(keys)) return;
-  if (is_map_with_text_keys(source.field->type)) selector.keys = listed_keys(keys);
-  if (!selector.keys) planned.qualifiers = std::move(qualifiers);
+  if (is_map_with_text_keys(source.field->type)) {
+    selector.keys = keys;
+  } else {
+    planned.qualifiers = std::move(qualifiers);
+  }
 }
 
 // Whether choosing among the columns that are read does all that `cell` asks.
 bool picks_only_columns(const Predicate& cell, const CellTable& table) {
   return cell.for_marker().is_ranges_of(Kind::Qualifier) &&
          std::ranges::all_of(table.sources, [&](const CellSource& source) {
-           const Predicate left = cell.for_source(source);
-           return left.is_ranges_of(Kind::Qualifier);
+           return cell.for_source(source).is_ranges_of(Kind::Qualifier);
          });
 }
 

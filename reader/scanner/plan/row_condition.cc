@@ -24,21 +24,6 @@ bool is_constant(const Condition& condition, bool passes) {
   return passes ? all != nullptr && all->terms.empty() : any != nullptr && any->terms.empty();
 }
 
-// The shares of a map that may hold one of `keys`.
-std::vector<const StoredNode*> shares_with(const StoredNode& map, const ByteRanges& keys) {
-  if (map.shares.empty()) return {&map};
-  std::vector<const StoredNode*> shares;
-  std::vector<TextRange> placed;
-  for (const StoredNode& share : map.shares) {
-    std::vector<TextRange> held(share.keys.size());
-    std::ranges::transform(share.keys, held.begin(), just);
-    placed.insert(placed.end(), held.begin(), held.end());
-    const ByteRanges ranges = held.empty() ? complement(unite(placed)) : unite(held);
-    if (!share.is_absent && !intersect(ranges, keys).empty()) shares.push_back(&share);
-  }
-  return shares;
-}
-
 class TableBinder {
  public:
   TableBinder(const OpenUnion& source, const PartLayout& layout,
@@ -129,8 +114,7 @@ class TableBinder {
     return all_of(std::move(terms));
   }
 
-  Condition of_map(const Predicate& cell, const CellSource& source, const StoredNode& map,
-                   bool some) {
+  Condition of_map(const Predicate& cell, const CellSource& source, StoredNode map, bool some) {
     const ByteRanges qualifiers = intersect(cell.ranges_of(Kind::Qualifier), qualifiers_of(source));
     const ByteRanges keys = without_prefix(qualifiers, source.qualifier);
     if (!is_all(keys) && !is_map_with_text_keys(map.type())) return unknown();
@@ -140,16 +124,18 @@ class TableBinder {
     const Predicate rest = cell.is_ranges_of(Kind::Qualifier) ? Predicate() : cell;
     if (!some && !rest.always()) return unknown();
     const bool are_bare = source.qualifier.empty() && is_map_with_text_keys(map.type());
+    if (!is_all(keys)) map.keep_keys(keys);
     std::vector<Condition> shares;
-    for (const StoredNode* share : shares_with(map, keys)) {
-      const size_t key_column = *share->map_keys().column;
+    for (const StoredNode& share : map.shares.empty() ? std::span(&map, 1) : map.shares) {
+      if (share.is_absent) continue;
+      const size_t key_column = *share.map_keys().column;
       std::vector<Condition> terms;
-      if (!is_all(keys)) terms.push_back(in_ranges(key_column, keys));
+      if (share.key_test) terms.push_back({*share.key_test});
       terms.push_back(
-          of_cell(rest, share->map_values(), are_bare ? std::optional(key_column) : std::nullopt));
+          of_cell(rest, share.map_values(), are_bare ? std::optional(key_column) : std::nullopt));
       Condition item = all_of(std::move(terms));
       if (is_constant(item, false)) continue;
-      AnyItem test{.ends = *share->column, .negated = !some};
+      AnyItem test{.ends = *share.column, .negated = !some};
       if (!is_constant(item, true)) test.terms.push_back(std::move(item));
       shares.push_back({std::move(test)});
     }
