@@ -61,10 +61,7 @@ Inclusion of_list(const std::vector<FilterPtr>& members, bool all, const Walking
     terms.push_back(std::move(inclusion.cells));
     list.pure = list.pure && inclusion.pure;
     list.jumps = list.jumps || inclusion.jumps;
-    list.seeks = list.seeks || inclusion.seeks;
   }
-  // As in HBase, a reversed OR stops asking a member that seeks a column just when it gets there.
-  if (!all && how.reversed && list.seeks) list.pure = false;
   if (!terms.empty()) list.cells = (all ? Predicate::all : Predicate::any)(std::move(terms));
   return list;
 }
@@ -90,7 +87,7 @@ Inclusion inclusion_of(const Filter& filter, const Walking& how) {
     return {Predicate::test(Kind::Value, ByteTest::of(value->test))};
   }
   if (std::optional<Predicate> column = column_test(filter)) {
-    return {.cells = std::move(*column), .jumps = true, .seeks = filter.traits().seeks};
+    return {.cells = std::move(*column), .jumps = true};
   }
   if (const auto* listed = filter_as<TimestampsFilter>(filter)) {
     std::vector<OrdinalRange> ranges;

@@ -12,9 +12,8 @@ struct Inclusion {
   // It includes all of those whatever else it sees, jumps over and vetoes none, and changes none.
   bool pure = true;
 
-  // In a row of which it includes a cell, it may jump past a column; and do so by a hint.
+  // In a row of which it includes a cell, it may jump past a column.
   bool jumps = false;
-  bool seeks = false;
 };
 
 struct Walking {
