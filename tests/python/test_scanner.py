@@ -187,7 +187,8 @@ def test_a_dropped_family_has_no_cells(users, path):
 
 
 def test_explain_tells_the_plan(users):
-    text = "PrefixFilter('a') AND SingleColumnValueFilter('info', 'age', >, 'byte:9') AND PageFilter(1)"
+    older = "SingleColumnValueFilter('info', 'age', >, 'byte:9')"
+    text = f"PrefixFilter('a') AND {older} AND PageFilter(1)"
     notes = users.read(filter=text).explain()["notes"]
     assert "PageFilter became a limit" in notes
     assert "the filter needs no walk over cells" in notes
