@@ -16,3 +16,5 @@ foreach(folder format meta reader writer)
     gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+add_subdirectory(fuzz)
