@@ -15,6 +15,7 @@ namespace {
 
 std::string unknown_key(const Type& record, std::string_view key) {
   std::vector<std::string_view> names;
+  names.reserve(record.children.size());
   for (const Field& field : record.children) names.emplace_back(field.name);
   return fmt::format("the key {} is not in the schema{}", quoted_for_message(key),
                      suggestion(key, names));

@@ -71,7 +71,7 @@ struct JsonTokenizer::Impl {
   template <typename Parts, typename AddEach>
   void add_nested(JsonKind kind, Parts parts, AddEach add_each) {
     const size_t own = tokens.size() / sizeof(JsonToken);
-    add(kind, {place, 0});
+    add(kind, {place, place});
     uint32_t count = 0;
     for (auto each : parts) {
       add_each(checked(std::move(each)));

@@ -18,6 +18,8 @@ FORMS = {
     "lines": LINES,
     "no last line end": LINES.rstrip(),
     "windows": "\ufeff" + LINES.replace("\n", "\r\n"),
+    "old mac": LINES.replace("\n", "\r"),
+    "end to end": LINES.replace("\n", ""),
     "blank lines": "\n" + LINES.replace("\n", " \n\t\n"),
     "escaped": "\n".join(map(json.dumps, ROWS)),
     "array": json.dumps(ROWS, separators=(",", ":")),

@@ -19,7 +19,7 @@ struct JsonChunk {
   std::string fault;                   // Why the file cannot be followed beyond `text`, if so.
 };
 
-// Finds the rows of JSON Lines, of arrays of objects, or of objects that each take several lines.
+// Finds the rows of JSON Lines, of arrays of objects, or of objects laid out in any other way.
 // It does not check them.
 class JsonSplitter {
  public:
