@@ -89,9 +89,10 @@ std::unique_ptr<CachedPage> CachedChunk::load_page(size_t index) const {
   const uint64_t offset = head_->page_offsets[index];
   const size_t size = entry.codec == Codec::None ? entry.size : entry.uncompressed_size;
   const size_t rows = head_->page_length(index);
-  auto loaded = std::make_unique<CachedPage>();
-  loaded->bytes = cache_.allocate(size + kChecksumBytes);
-  const std::span<uint8_t> content(loaded->bytes.get(), size);
+  std::shared_ptr<uint8_t> place = cache_.allocate(sizeof(CachedPage) + size + kChecksumBytes);
+  const std::span<uint8_t> content(place.get() + sizeof(CachedPage), size);
+  std::unique_ptr<CachedPage> loaded(::new (place.get()) CachedPage);
+  loaded->place = std::move(place);
   reading([&] {
     if (entry.codec == Codec::None) {
       file_.read(offset, {content.data(), size + kChecksumBytes});
@@ -118,6 +119,13 @@ std::unique_ptr<CachedChunk::Whole> CachedChunk::load_whole() const {
   loaded->values = empty_column(stored_type(field_.type));
   read(0, length_, loaded->values);
   return loaded;
+}
+
+const Column* CachedChunk::whole_if_popular() const {
+  if (const Whole* known = whole_.find()) return &known->values;
+  if (--calls_until_popular_ > 0) return nullptr;
+  calls_until_popular_ = kCallsUntilPopular;
+  return &whole();
 }
 
 void CachedChunk::read(size_t first, size_t count, Column& out) const {

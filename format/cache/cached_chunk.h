@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <new>
 #include <optional>
 #include <vector>
 
@@ -19,8 +20,13 @@ class TooMuchText : public InvalidArgument {
   using InvalidArgument::InvalidArgument;
 };
 
-// A page that is checked and decompressed, but still encoded.
-struct CachedPage : Cache::Entry {
+// A page that is checked and decompressed, but still encoded. It lies in front of its own bytes.
+struct CachedPage final : Cache::Entry {
+  void operator delete(CachedPage* page, std::destroying_delete_t) {
+    const std::shared_ptr<uint8_t> held = std::move(page->place);
+    page->~CachedPage();
+  }
+
   size_t memory() const override { return bytes_held; }
 
   // Starts what reading that row of it needs on its way into the processor's cache.
@@ -29,7 +35,7 @@ struct CachedPage : Cache::Entry {
   std::unique_ptr<PageIndex> values;  // Null if the chunk has a codebook.
   Buffer validity;                    // Empty if no row is null.
   LaneIndex codes;
-  std::shared_ptr<uint8_t> bytes;
+  std::shared_ptr<uint8_t> place;
   size_t bytes_held = 0;
 };
 
@@ -50,17 +56,16 @@ class CachedChunk : public Cache::Entry {
     return cache_.get(whole_, this, [&] { return load_whole(); }).values;
   }
 
-  // The page that holds `row`, if it is there, and the row's place in it.
-  const CachedPage* find_page(size_t row) const {
-    return row >> page_shift_ < pages_.size() ? pages_[row >> page_shift_].find() : nullptr;
-  }
-  size_t place_in_page(size_t row) const { return row & low_bits(page_shift_); }
+  // The same, but null for the first calls, which are better served by `read`.
+  const Column* whole_if_popular() const;
 
   [[noreturn]] void fail(std::string_view problem) const;
 
   size_t memory() const override;
 
  private:
+  friend class Prefetcher;
+
   struct Whole : Entry {
     size_t memory() const override;
     Column values;
@@ -69,6 +74,7 @@ class CachedChunk : public Cache::Entry {
   template <typename Function>
   decltype(auto) reading(Function function) const;
 
+  size_t place_in_page(size_t row) const { return row & low_bits(page_shift_); }
   void find_sources();
   const CachedPage& page(size_t index) const;
   std::unique_ptr<CachedPage> load_page(size_t index) const;
@@ -89,6 +95,8 @@ class CachedChunk : public Cache::Entry {
   Cache::Slot<Whole> whole_;
   std::vector<size_t> sources_;  // The stored columns that its codes are predicted from.
 
+  static constexpr int kCallsUntilPopular = 64;
+  mutable std::atomic<int> calls_until_popular_ = kCallsUntilPopular;
   const CachedPart& part_;
   const FileReader& file_;
   size_t column_;

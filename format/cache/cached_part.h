@@ -32,6 +32,12 @@ class CachedPart : public Cache::Entry {
                       [&] { return load_chunk(found, column, stripe); });
   }
 
+  // Null unless it is there.
+  const CachedChunk* find_chunk(size_t column, size_t stripe) const {
+    const Directory* found = directories_[column].find();
+    return found != nullptr ? found->chunks[stripe].find() : nullptr;
+  }
+
   size_t memory() const override;
 
  private:

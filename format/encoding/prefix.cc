@@ -103,6 +103,14 @@ void append_joined(const uint32_t* shared, const Column& suffixes, Column& out) 
   }
 }
 
+// For a few values, which would make it grow several times.
+Column column_with_room() {
+  constexpr size_t kRoom = 768;
+  Column column = {.offsets = Buffer(kRoom), .values = Buffer(kRoom)};
+  clear_column({}, column);
+  return column;
+}
+
 class PrefixIndex final : public PageIndex {
  public:
   PrefixIndex(const Decoder& suffixes, ByteReader& page, size_t rows)
@@ -124,13 +132,17 @@ class PrefixIndex final : public PageIndex {
       *--chain = shared[row - restart];
       givers[num_givers++] = row;
     }
-    Column suffixes = empty_column({});
+    Column suffixes = column_with_room();
     for (size_t i = num_givers; i-- > 0;) suffixes_->read(givers[i], 1, suffixes);
     suffixes_->read(first, count, suffixes);
     if (num_givers == 0) return append_joined(chain, suffixes, out);
-    Column joined = empty_column({});
+    Column joined = column_with_room();
     append_joined(chain, suffixes, joined);
-    for (size_t row = num_givers; row < joined.length; ++row) append_text(out, joined.text(row));
+    const uint32_t* starts = text_offsets(joined) + num_givers;
+    const auto shift = static_cast<uint32_t>(out.values.size() - starts[0]);
+    out.values.append(joined.values.data() + starts[0], starts[count] - starts[0]);
+    uint32_t* ends = add_text_rows(out, count);
+    for (size_t i = 0; i < count; ++i) ends[i] = starts[i + 1] + shift;
   }
 
   void prefetch(size_t row) const override {

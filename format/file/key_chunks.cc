@@ -34,9 +34,10 @@ void add_key_chunks(const PartLayout& layout, std::span<const Column> keys,
     stripe.groups[column.group].push_back(writer.finish({}));
   };
   const KeyLayout& key_layout = *layout.keys();
+  const KeySamples sampled(key_layout.order, stripe.rows);
   for (size_t term = 0; term < keys.size(); ++term) {
     const StoredColumn& column = layout.column(key_layout.samples[term]);
-    add(key_layout.samples[term], sample_keys(column.field->type, keys[term]),
+    add(key_layout.samples[term], sampled.pick(column.field->type, keys[term]),
         codecs[column.group]);
   }
   if (key_layout.filter) add(*key_layout.filter, filter_for(key_layout, keys, stripe), Codec::None);

@@ -4,10 +4,10 @@
 
 namespace zebra {
 
-Column sample_keys(const Type& type, const Column& column) {
-  std::vector<RowRef> picks(num_samples(column.length));
+Column KeySamples::pick(const Type& type, const Column& column) const {
+  std::vector<RowRef> picks(size());
   for (size_t i = 0; i < picks.size(); ++i) {
-    picks[i] = {0, static_cast<uint32_t>(sampled_row(i, column.length))};
+    picks[i] = {0, static_cast<uint32_t>(row(i))};
   }
   const Column* source = &column;
   return pick_column(type, {&source, 1}, picks);

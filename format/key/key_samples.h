@@ -3,24 +3,27 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "format/base/bytes.h"
-#include "zebra/batch.h"
-
-// The key index of a stripe holds the keys of every 128th row, and of the last.
+#include "format/key/key_order.h"
 
 namespace zebra {
 
-constexpr size_t kRowsPerSample = 128;
+// The rows of a stripe whose keys its index holds: every so many, and the last.
+class KeySamples {
+ public:
+  // Text takes longer to decode, so less of it lies between two samples.
+  KeySamples(const KeyOrder& order, size_t stripe_rows)
+      : shift_(order.terms()[0].stored_type.has_text_offsets() ? 5 : 7),
+        last_row_(stripe_rows - 1) {}
 
-constexpr size_t num_samples(size_t stripe_rows) {
-  return ceil_div(stripe_rows - 1, kRowsPerSample) + 1;
-}
+  size_t size() const { return ((last_row_ + (size_t{1} << shift_) - 1) >> shift_) + 1; }
+  size_t row(size_t sample) const { return std::min(sample << shift_, last_row_); }
 
-constexpr size_t sampled_row(size_t sample, size_t stripe_rows) {
-  return std::min(sample * kRowsPerSample, stripe_rows - 1);
-}
+  // `column` is a sort column of the stripe.
+  Column pick(const Type& type, const Column& column) const;
 
-// `column` is a sort column of a stripe.
-Column sample_keys(const Type& type, const Column& column);
+ private:
+  size_t shift_;
+  size_t last_row_;
+};
 
 }  // namespace zebra

@@ -212,6 +212,7 @@ def open(
 
     Args:
         threads: The most threads that one scan keeps busy. By default, every core.
-        memory_budget: Roughly the most bytes that one scan holds. By default, 256 MiB.
+        memory_budget: Roughly the most bytes that one scan holds, and that gets keep cached. By
+            default, 256 MiB.
     """
     return Table(path, _arguments.options(threads, memory_budget))

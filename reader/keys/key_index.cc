@@ -1,11 +1,18 @@
 #include "reader/keys/key_index.h"
 
 #include "format/base/search.h"
+#include "format/cache/prefetcher.h"
 #include "format/column/text_column.h"
 #include "format/key/bloom_filter.h"
 #include "format/key/key_samples.h"
 
 namespace zebra {
+namespace {
+
+// Room for the keys between two samples, as a rule.
+constexpr size_t kBytesBetweenSamples = 768;
+
+}  // namespace
 
 // Rows count from its start.
 class KeyIndex::Stripe {
@@ -16,7 +23,8 @@ class KeyIndex::Stripe {
         part_(part),
         index_(index),
         first_row_(part_start + starts[index]),
-        rows_(starts[index + 1] - starts[index]) {}
+        rows_(starts[index + 1] - starts[index]),
+        sampled_(layout.order, rows_) {}
 
   uint64_t first_row() const { return first_row_; }
   size_t rows() const { return rows_; }
@@ -37,6 +45,9 @@ class KeyIndex::Stripe {
     if (filter.length() < 2) return true;
     const FilterBits bits(hash_key(layout_.order, std::span(values).first(layout_.filtered_terms)),
                           filter.length());
+    if (const Column* words = filter.whole_if_popular()) {
+      return bits.are_in(words->values.as<uint32_t>() + bits.first_word);
+    }
     Column pair;
     filter.read(bits.first_word, 2, pair);
     return bits.are_in(pair.values.as<uint32_t>());
@@ -44,7 +55,7 @@ class KeyIndex::Stripe {
 
   // If no row has the key, the range is empty and at its place.
   RowRange find(const KeyValues& values) const {
-    RowRange equal = {0, num_samples(rows_)};
+    RowRange equal = {0, sampled_.size()};
     for (size_t term = 0; term < values.size() && equal.size() != 0; ++term) {
       equal = layout_.order.narrow(term, samples(term), equal, values[term]);
     }
@@ -56,17 +67,27 @@ class KeyIndex::Stripe {
  private:
   const Column& samples(size_t term) const {
     const CachedChunk& chunk = part_.chunk(layout_.samples[term], index_);
-    if (chunk.length() != num_samples(rows_)) chunk.fail("it does not suit the rows of its stripe");
+    if (chunk.length() != sampled_.size()) chunk.fail("it does not suit the rows of its stripe");
     return chunk.whole();
+  }
+
+  void prefetch(size_t row, size_t terms) const {
+    Prefetcher prefetcher;
+    for (size_t term = 0; term < std::min(terms, Prefetcher::kMostReads); ++term) {
+      if (const CachedChunk* chunk = part_.find_chunk(layout_.values[term], index_))
+        prefetcher.add(*chunk, row);
+    }
+    prefetcher.run();
   }
 
   // Looks among the rows between that sample and the one before it.
   RowRange find_before_sample(size_t sample, const KeyValues& values) const {
     if (sample == 0) return {0, 0};
-    if (sample == num_samples(rows_)) return {rows_, rows_};
-    RowRange rows = {sampled_row(sample - 1, rows_) + 1, sampled_row(sample, rows_)};
+    if (sample == sampled_.size()) return {rows_, rows_};
+    RowRange rows = {sampled_.row(sample - 1) + 1, sampled_.row(sample)};
+    prefetch(rows.begin, values.size());
     Column column;
-    column.values.reserve(kRowsPerSample * sizeof(uint32_t));
+    column.values.reserve(kBytesBetweenSamples);
     for (size_t term = 0; term < values.size() && rows.size() != 0; ++term) {
       clear_column(layout_.order.terms()[term].stored_type, column);
       part_.chunk(layout_.values[term], index_).read(rows.begin, rows.size(), column);
@@ -81,6 +102,7 @@ class KeyIndex::Stripe {
   size_t index_;
   uint64_t first_row_;
   size_t rows_;
+  KeySamples sampled_;
 };
 
 KeyIndex::Stripe KeyIndex::find_stripe(const KeyValues& values, bool after) const {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "format/base/ordinal.h"
+#include "format/cache/prefetcher.h"
 #include "format/column/rows.h"
 #include "format/column/stored_form.h"
 #include "format/key/join_rows.h"
@@ -13,9 +14,6 @@
 
 namespace zebra {
 namespace {
-
-// So many reads wait for memory together, and share a pin.
-constexpr size_t kReadsAtOnce = 24;
 
 class CachedStripe final : public StoredSource {
  public:
@@ -114,12 +112,9 @@ std::vector<RowFetcher::Run> RowFetcher::find_runs(std::span<const RowRange> row
   return runs;
 }
 
-// A read misses the processor's cache twice, for its page and for its value. So each step is taken
-// for many reads before the next.
 void RowFetcher::fetch_scalars(std::span<const Run> runs, Batch& out) const {
   struct Read {
     const CachedChunk* chunk;
-    const CachedPage* page;
     const Run* run;
     Column* out;
   };
@@ -128,22 +123,18 @@ void RowFetcher::fetch_scalars(std::span<const Run> runs, Batch& out) const {
   const Run* run = runs.data();
   while (scalar != scalars_.end()) {
     const Cache::Pin pin(parts.cache());
-    std::array<Read, kReadsAtOnce> reads;
+    std::array<Read, Prefetcher::kMostReads> reads;
+    Prefetcher prefetcher;
     size_t count = 0;
     for (; count < reads.size() && scalar != scalars_.end(); ++count) {
       const CachedChunk& chunk = parts.part(run->part).chunk(scalar->column, run->stripe);
-      const CachedPage* page = chunk.find_page(run->first);
-      for (size_t at = 0; at < sizeof(CachedPage); at += 64) {
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(page) + at));
-      }
-      reads[count] = {&chunk, page, run, &out.columns[scalar->position]};
+      prefetcher.add(chunk, run->first);
+      reads[count] = {&chunk, run, &out.columns[scalar->position]};
       if (++run != runs.data() + runs.size()) continue;
       run = runs.data();
       ++scalar;
     }
-    for (const Read& read : std::span(reads).first(count)) {
-      if (read.page != nullptr) read.page->prefetch(read.chunk->place_in_page(read.run->first));
-    }
+    prefetcher.run();
     for (const Read& read : std::span(reads).first(count)) {
       read.chunk->read(read.run->first, read.run->count, *read.out);
     }

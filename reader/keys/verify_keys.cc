@@ -83,10 +83,10 @@ class StripeCheck {
   void check_samples(size_t term) {
     const Field& field = keys_.order.terms()[term].field;
     const Column samples = read(keys_.samples[term]);
-    bool agree = samples.length == num_samples(rows_.num_rows);
+    const KeySamples sampled(keys_.order, rows_.num_rows);
+    bool agree = samples.length == sampled.size();
     for (size_t i = 0; agree && i < samples.length; ++i) {
-      agree = is_same_value(field.type, samples, i, rows_.columns[term],
-                            sampled_row(i, rows_.num_rows));
+      agree = is_same_value(field.type, samples, i, rows_.columns[term], sampled.row(i));
     }
     if (agree) return;
     result_.problems.emplace_back(

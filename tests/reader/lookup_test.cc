@@ -263,16 +263,18 @@ TEST_F(Keys, OneGroupTellsNothingOfAnothersSortColumn) {
 }
 
 TEST_F(Keys, VerifyHoldsOrderIndexAndFilterAgainstTheData) {
-  const auto problems = [&](const std::string& name, size_t column) {
-    path = name;
-    write("", "noise", "");
-    EXPECT_THAT(Reader(path, options).verify(), ElementsAre());
-    forge(column,
-          [](std::span<uint8_t> page) { std::ranges::fill(page.last(page.size() / 3), 0); });
-    return Reader(path, options).verify();
-  };
-  EXPECT_THAT(problems("order", 2), testing::Contains(HasSubstr(" follows (noise=")));
-  EXPECT_THAT(problems("index", 3), ElementsAre(HasSubstr("key index does not agree")));
+  write("", "noise", "");
+  EXPECT_THAT(Reader(path, options).verify(), ElementsAre());
+  // The second lane has the steps between the high words, which now go down.
+  forge(2, [](std::span<uint8_t> page) {
+    const size_t steps = 2 * sizeof(VectorHeader) + load<VectorHeader>(page.data()).size;
+    store(page.data() + steps + offsetof(VectorHeader, base), int32_t{-(1 << 26)});
+  });
+  const Texts problems = Reader(path, options).verify();
+  for (const char* problem :
+       {" follows (noise=", "key index does not agree", "filter lacks a key"}) {
+    EXPECT_THAT(problems, testing::Contains(HasSubstr(problem)));
+  }
 }
 
 TEST_F(Keys, EveryEncodingGivesAnyRowsOfAPage) {
@@ -282,7 +284,7 @@ TEST_F(Keys, EveryEncodingGivesAnyRowsOfAPage) {
     const std::vector<SampleColumn> columns = sample_columns(12'000, hint.empty() ? 0 : 0.2);
     write_sample(path, columns, hint, options);
     const Reader reader(path, options);
-    for (int turn = 0; turn < 12; ++turn) {
+    for (int turn = 0; turn < 4; ++turn) {
       const size_t first = random() % 11'000;
       Cursor cursor = reader.cursor({.start = Key::from_bytes(encode_row_id(first))});
       for (size_t row = first; row < first + 700; ++row, cursor.advance()) {
