@@ -42,7 +42,10 @@ bool lower_ascii(char* text, size_t size) {
 }
 
 // Beside their capitals, U+0130 becomes an i and the Kelvin sign a k.
-bool comes_only_from_ascii(char c) { return (c & 0x80) == 0 && c != 'i' && c != 'k'; }
+bool lowers_to_ascii(std::string_view text) {
+  return text.find("\u0130") != std::string_view::npos ||
+         text.find("\u212A") != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -61,7 +64,7 @@ std::string_view repaired_utf8(std::string_view bytes, std::string& scratch) {
 
 CaselessSearch::CaselessSearch(std::string_view needle)
     : needle_(lower_case(needle)),
-      only_ascii_matches_(std::ranges::all_of(needle_, comes_only_from_ascii)) {}
+      is_ascii_(std::ranges::all_of(needle_, [](char c) { return (c & 0x80) == 0; })) {}
 
 bool CaselessSearch::is_found_in(std::string_view bytes) const {
   if (needle_.empty() || bytes.empty()) return needle_.empty();
@@ -71,7 +74,7 @@ bool CaselessSearch::is_found_in(std::string_view bytes) const {
     return std::string_view(scratch.data(), text.copy(scratch.data(), text.size()));
   };
   std::string_view text = with_slack(bytes);
-  if (!lower_ascii(scratch.data(), text.size()) && !only_ascii_matches_) {
+  if (!lower_ascii(scratch.data(), text.size()) && (!is_ascii_ || lowers_to_ascii(bytes))) {
     text = with_slack(lower_case(bytes));
   }
   return find_text(text, needle_) != text.size();

@@ -17,7 +17,7 @@ class CaselessSearch {
 
  private:
   std::string needle_;
-  bool only_ascii_matches_;
+  bool is_ascii_;
 };
 
 }  // namespace zebra
