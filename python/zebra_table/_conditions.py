@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 
 from ._errors import InvalidArgument
@@ -14,8 +15,15 @@ NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 NANOSECONDS_A_DAY = 86_400 * 10**9
 EPOCH = dt.datetime(1970, 1, 1)
 
-# A date, time, timestamp or duration is given as an int of nanoseconds.
-Value = bool | int | Decimal | float | str | bytes
+
+@dataclass
+class Temporal:
+    """A date, time, timestamp or duration."""
+
+    nanoseconds: int
+
+
+Value = bool | int | Decimal | float | str | bytes | Temporal
 
 
 class Inexpressible(Exception):
@@ -83,18 +91,20 @@ class Operand:
                 return _quoted(value)
             case "bytes", bytes():
                 return "'" + "".join(f"\\x{byte:02X}" for byte in value) + "'"
-            case _, bool() | str() | bytes():
-                raise Inexpressible
-            case "date" | "timestamp", int():
+            case "date" | "timestamp", Temporal(count):
                 has_zone = len(self.arguments) > 1
-                return f"TIMESTAMP '{_moment(value)}{'+00:00' if has_zone else ''}'"
-            case "time", int() if 0 <= value < NANOSECONDS_A_DAY:
-                return f"TIME '{_moment(value).partition(' ')[2]}'"
-            case "duration", int() if value % NANOSECONDS[self.arguments[0]] == 0:
-                return str(value // NANOSECONDS[self.arguments[0]])
-            case "date" | "timestamp" | "time" | "duration", _:
+                return f"TIMESTAMP '{_moment(count)}{'+00:00' if has_zone else ''}'"
+            case "time", Temporal(count) if 0 <= count < NANOSECONDS_A_DAY:
+                return f"TIME '{_moment(count).partition(' ')[2]}'"
+            case "duration", Temporal(count) if count % NANOSECONDS[self.arguments[0]] == 0:
+                return str(count // NANOSECONDS[self.arguments[0]])
+            case ("bool" | "string" | "bytes" | "date" | "timestamp" | "time" | "duration", _) | (
+                _,
+                bool(),
+            ):
                 raise Inexpressible
             case _, float():
                 return f"{value:.17e}" if math.isfinite(value) else f"'{value}'"
-            case _:
+            case _, int() | Decimal():
                 return f"{Decimal(value):f}"
+        raise Inexpressible

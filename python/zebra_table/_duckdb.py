@@ -10,7 +10,7 @@ from decimal import Decimal
 from duckdb._sources import ArrowScanSource
 from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix, Unary, exact_value
 
-from ._conditions import EPOCH, Inexpressible, Operand, Value, expressed, joined
+from ._conditions import EPOCH, Inexpressible, Operand, Temporal, Value, expressed, joined
 from ._table import Table
 
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
@@ -82,7 +82,7 @@ def _value(operand: Operand, node: Node) -> Value:
         raise Inexpressible
     match node.value:
         case int(microseconds) if node.type == "TIMESTAMP WITH TIME ZONE":
-            return microseconds * 1000
+            return Temporal(microseconds * 1000)
         case int() | float() | Decimal() | str() | bytes():
             return node.value
         case dt.datetime():
@@ -95,4 +95,4 @@ def _value(operand: Operand, node: Node) -> Value:
             raise Inexpressible
     if moment.year in (dt.MINYEAR, dt.MAXYEAR):  # Python's stand-ins for DuckDB's infinities.
         raise Inexpressible
-    return (moment - EPOCH) // dt.timedelta(microseconds=1) * 1000
+    return Temporal((moment - EPOCH) // dt.timedelta(microseconds=1) * 1000)

@@ -16,6 +16,7 @@ from ._conditions import (
     NANOSECONDS_A_DAY,
     Inexpressible,
     Operand,
+    Temporal,
     Value,
     expressed,
     joined,
@@ -155,7 +156,7 @@ def _value(node: Any) -> Value:
         case _:
             raise Inexpressible
     match kind, value:
-        case ("Boolean", bool()) | ("String", str()) | ("Float64", float()) | ("Time", int()):
+        case ("Boolean", bool()) | ("String", str()) | ("Float64", float()):
             plain: Value = value
             return plain
         case "Float32", float():  # Only its digits are known; a condition rounds them alike.
@@ -167,9 +168,11 @@ def _value(node: Any) -> Value:
         case "Decimal", [int(unscaled), _, int(scale)]:
             return Decimal(f"{unscaled}e{-scale}")
         case "Date", int():
-            return value * NANOSECONDS_A_DAY
+            return Temporal(value * NANOSECONDS_A_DAY)
+        case "Time", int():
+            return Temporal(value)
         case "Datetime" | "Duration", [int(count), unit, *_] if unit in _UNITS:
-            return count * _UNITS[unit]
+            return Temporal(count * _UNITS[unit])
     raise Inexpressible
 
 
@@ -197,4 +200,4 @@ def _members(node: Any) -> list[Value]:
             return members.to_list()
         case _:
             raise Inexpressible
-    return [count * step for count in members.to_physical()]
+    return [Temporal(count * step) for count in members.to_physical()]

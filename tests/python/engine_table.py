@@ -8,6 +8,7 @@ import zebra_table as zt
 from columns import SHAPES, TYPES, column, pool
 
 SEEDS = [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 5))]
+STORAGE = '["r.n"] AS apart'  # From the field of that name.
 ROWS = 12_000
 NAMES = ['it\'s "x"', "not", "a.b", 'x" = 1 OR "row', "-- /*", "é 日本", "source_table_", "r.n"]
 

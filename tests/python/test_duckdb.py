@@ -9,7 +9,7 @@ import pytest
 
 import zebra_table as zt
 from columns import TYPES
-from engine_table import SEEDS, WatchedTable, awkward_rows, paths_of
+from engine_table import SEEDS, STORAGE, WatchedTable, awkward_rows, paths_of
 
 COMPARISONS = ["=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM"]
 NUMBERS = ["0", "-1", "300", "9007199254740993", "0.1", "-0e0", "2.5", "1e300", "'nan'", "'inf'"]
@@ -63,7 +63,7 @@ class Conditions:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_queries_give_the_answers_of_a_table_in_duckdb(path, seed):
     rows = awkward_rows(seed, [type for type in TYPES if type != pa.float16()])  # DuckDB has none.
-    zt.write(path, rows)
+    zt.write(path, rows, STORAGE)
     table, connection, rng = WatchedTable(path), duckdb.connect(), random.Random(seed)
     connection.execute(f"SET TimeZone = '{['Asia/Tokyo', 'UTC'][seed % 2]}'")
     connection.from_arrow(rows).create("copy")

@@ -11,7 +11,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import zebra_table as zt
-from engine_table import SEEDS, WatchedTable, awkward_rows, paths_of
+from engine_table import SEEDS, STORAGE, WatchedTable, awkward_rows, paths_of
 
 COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 NUMBERS = [0, -1, 300, 2**53 + 1, 0.1, -0.0, 2.5, 1e300, math.nan, math.inf, Decimal("0.125")]
@@ -40,13 +40,19 @@ class Predicates:
         def sample(count):
             return values.sample(count, with_replacement=True, seed=rng.getrandbits(32))
 
-        def literal():
+        def near_value():
+            """Perhaps of another type, or finer than the column."""
             value = sample(1).item()
-            if values.dtype.is_numeric() and value is not None and rng.random() < 0.5:
-                return pl.lit(rng.choice([float(value), *NUMBERS]))
-            if values.dtype.is_temporal() and rng.random() < 0.5:
+            if value is None or rng.random() < 0.5:
+                return value
+            if isinstance(value, dt.datetime | dt.timedelta):
+                return rng.choice([value + dt.timedelta(microseconds=rng.choice([-1, 700])), 1000])
+            return rng.choice([float(value), *NUMBERS]) if values.dtype.is_numeric() else value
+
+        def literal():
+            if values.dtype.is_temporal() and rng.random() < 0.3:
                 return pl.lit(sample(1).to_physical().item(), pl.Int64).cast(values.dtype)
-            return pl.lit(value)
+            return pl.lit(near_value())
 
         members = sample(rng.choice([0, 1, 3, 2000]))
         tests = [
@@ -58,6 +64,7 @@ class Predicates:
             ),
             lambda: subject.is_in(members.implode(), nulls_equal=rng.random() < 0.2),
             lambda: subject.is_in(members.to_list()),
+            lambda: subject.is_in([near_value()]),
             lambda: subject.eq_missing(literal()),
         ]
         if values.dtype.is_numeric():
@@ -79,7 +86,7 @@ class Predicates:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_queries_give_the_answers_of_a_frame_in_memory(path, seed):
     rows = awkward_rows(seed)
-    zt.write(path, rows)
+    zt.write(path, rows, STORAGE)
     table, frame, rng = WatchedTable(path), pl.DataFrame(rows), random.Random(seed)
     lazy = zt.scan_polars(table)
     predicates = Predicates(rng, frame, paths_of(rows))
