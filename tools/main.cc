@@ -33,6 +33,7 @@ constexpr auto kVerbs = std::to_array<Verb>({
     {"salvage", run_salvage, "Copy the intact rows of a damaged table to a new one"},
     {"merge", run_merge, "Write the union of some tables as a new table"},
     {"schema", run_schema, "Print the schema that fits every row of some files"},
+    {"serve", run_serve, "Let HBase's Thrift clients read a folder of tables"},
     {"create", run_create, "Make an open table for many writers"},
     {"insert", run_insert, "Add a file's rows to an open table, exactly once"},
     {"close", run_close, "Check an open table's parts and seal it"},

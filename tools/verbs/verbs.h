@@ -24,6 +24,7 @@ ExitCode run_meta_put(CommandLine& line);
 ExitCode run_salvage(CommandLine& line);
 ExitCode run_scan(CommandLine& line);
 ExitCode run_schema(CommandLine& line);
+ExitCode run_serve(CommandLine& line);
 ExitCode run_verify(CommandLine& line);
 
 }  // namespace zebra::cli
