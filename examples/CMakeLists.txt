@@ -6,9 +6,17 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
-add_executable(write_and_scan write_and_scan.cc)
-target_link_libraries(write_and_scan PRIVATE zebra::zebra)
+function(add_example name expected_output)
+  add_executable(${name} ${name}.cc)
+  target_link_libraries(${name} PRIVATE zebra::zebra)
+  add_test(NAME example.${name}
+           COMMAND sh -c "rm -rf ${name}.zebra && $<TARGET_FILE:${name}> ${name}.zebra")
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected_output}$")
+endfunction()
 
-add_test(NAME example.write_and_scan
-         COMMAND sh -c "rm -rf example.zebra && $<TARGET_FILE:write_and_scan> example.zebra")
-set_tests_properties(example.write_and_scan PROPERTIES PASS_REGULAR_EXPRESSION "^1 Ada\n3 Alan\n$")
+add_example(write_and_scan "1 Ada\n3 Alan\n")
+add_example(keys_and_cells "ada has 2 versions
+ada lives in Paris
+alan lives in Wilmslow
+ada tags:likes at 10 is engines
+")

@@ -163,6 +163,7 @@ def test_a_child_reads_after_a_fork(path, table):
     [
         ("write_and_scan.py", "[('Oslo', 12.0)]"),
         ("query_engines.py", "[(90,)]"),
+        ("keys_and_cells.py", "b'ada' {b'likes': b'engines'}"),
         ("many_writers.py", "3 superseded, 300 rows"),
     ],
 )
