@@ -26,6 +26,9 @@ struct ClosedTable::Impl {
         all_dropped(std::ranges::count(dropped, false) == 0) {
     // Whoever sizes something by the number of parts must not be led far astray.
     if (summary.num_parts > state.file.size()) state.file.fail("it counts parts that it lacks");
+    // With no part to ask for, the totals would never be held against the list.
+    if (summary.num_parts == 0 && summary.num_rows != 0)
+      state.file.fail("it has rows but no parts");
   }
   ~Impl() { delete loaded.load(); }
 

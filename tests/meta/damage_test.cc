@@ -71,6 +71,15 @@ TEST_F(Damage, AWrongManifestWithRightChecksumsThrowsOnlyZebrasErrors) {
   EXPECT_GT(refused, sound.size());
 }
 
+TEST_F(Damage, AManifestThatCountsRowsButNoPartsIsRefused) {
+  const Data sound = bytes_of(manifest);
+  const MetaFrame frame = decode_frame("state/2", sound, sound.size());
+  const Data summary = encode_summary(ClosedTable(path, options).definition(), 2, 0);
+  storage->overwrite(manifest, encode_frame("state/2", frame.label, summary,
+                                            Bytes(sound).subspan(frame.tail_offset())));
+  EXPECT_THAT(message_of<Corruption>([&] { ClosedTable(path, options); }), HasSubstr("no parts"));
+}
+
 TEST(StoredSchema, WithAnyByteChangedIsRefusedOrValid) {
   Schema schema = Schema::parse("a:record(m:map(int, list(date, 2)), c:collection(record(x))), b");
   schema.fields[0].type.children[1].metadata = {{"key", "value"}};
