@@ -41,10 +41,9 @@ bool lower_ascii(char* text, size_t size) {
   return high_bits == 0;
 }
 
-// Beside their capitals, U+0130 becomes an i and the Kelvin sign a k.
+// Whether it holds U+0130 or the Kelvin sign, the only other characters that turn into ASCII.
 bool lowers_to_ascii(std::string_view text) {
-  return text.find("\u0130") != std::string_view::npos ||
-         text.find("\u212A") != std::string_view::npos;
+  return find_text(text, "\u0130") != text.size() || find_text(text, "\u212A") != text.size();
 }
 
 }  // namespace
@@ -64,7 +63,7 @@ std::string_view repaired_utf8(std::string_view bytes, std::string& scratch) {
 
 CaselessSearch::CaselessSearch(std::string_view needle)
     : needle_(lower_case(needle)),
-      is_ascii_(std::ranges::all_of(needle_, [](char c) { return (c & 0x80) == 0; })) {}
+      needle_is_ascii_(std::ranges::all_of(needle_, [](char c) { return (c & 0x80) == 0; })) {}
 
 bool CaselessSearch::is_found_in(std::string_view bytes) const {
   if (needle_.empty() || bytes.empty()) return needle_.empty();
@@ -74,7 +73,7 @@ bool CaselessSearch::is_found_in(std::string_view bytes) const {
     return std::string_view(scratch.data(), text.copy(scratch.data(), text.size()));
   };
   std::string_view text = with_slack(bytes);
-  if (!lower_ascii(scratch.data(), text.size()) && (!is_ascii_ || lowers_to_ascii(bytes))) {
+  if (!lower_ascii(scratch.data(), text.size()) && (!needle_is_ascii_ || lowers_to_ascii(text))) {
     text = with_slack(lower_case(bytes));
   }
   return find_text(text, needle_) != text.size();

@@ -17,7 +17,7 @@ class CaselessSearch {
 
  private:
   std::string needle_;
-  bool is_ascii_;
+  bool needle_is_ascii_;
 };
 
 }  // namespace zebra

@@ -185,6 +185,12 @@ TEST(Comparators, TypedOnesCompareNumbers) {
   EXPECT_TRUE(std::is_lt(compare("ab", "binarycomponent:5:a")));
 }
 
+TEST(Comparators, SubstringKnowsWhatLowersToAscii) {
+  EXPECT_TRUE(std::is_eq(compare("\xFF 5 \u212A", "substring:5 K")));
+  EXPECT_TRUE(std::is_eq(compare("A\u0130", "substring:ai")));
+  EXPECT_TRUE(std::is_lt(compare("\u00C9", "substring:e")));
+}
+
 TEST(Comparators, ARunawayRegexFailsButALongValueDoesNot) {
   EXPECT_THAT([] { compare(std::string(60, 'a') + "!", "regexstring:^(a|aa)+$"); },
               refuses("the regex '^(a|aa)+$' backtracks too much"));
