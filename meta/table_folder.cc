@@ -32,9 +32,11 @@ TableFolder::TableFolder(const std::string& path, const Options& options)
     : storage_(options.storage), root_(without_last_slashes(path)), shown_(printable(root_)) {
   if (storage_) return;
   if (is_url(path)) {
+    // The rest of it may hold a password.
     throw InvalidArgument(
-        fmt::format("{} is a URL, but a table needs a path on a local or mounted file system",
-                    printable(path)));
+        fmt::format("{}://... is a URL, but a table needs a path on a local or mounted file "
+                    "system; only Python and Spark take s3:// URLs",
+                    printable(path.substr(0, path.find(':')))));
   }
   storage_ = local_storage();
   // Files are opened long after the table is, when the working directory may be another.

@@ -22,6 +22,7 @@ class FileReader {
   FileReader(const FileSource& source, size_t num_columns, uint64_t num_rows);
 
   const std::string& path() const { return path_; }
+  const ReadableFile& file() const { return *file_; }
   const std::vector<uint32_t>& stripe_rows() const { return stripe_rows_; }
 
   size_t memory() const { return tail_.size() + stripe_rows_.size() * sizeof(uint32_t); }

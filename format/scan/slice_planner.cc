@@ -7,6 +7,8 @@
 namespace zebra {
 namespace {
 
+constexpr size_t kStripesFetchedAtOnce = 3;
+
 RowRange span_of(const RowRanges& rows) {
   return rows.empty() ? RowRange() : RowRange{rows.front().begin, rows.back().end};
 }
@@ -22,17 +24,25 @@ RowRange span_within(const RowRanges& rows, RowRange window) {
 }  // namespace
 
 SlicePlanner::SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns,
-                           PartScan::Parts next_part)
-    : plan_(plan), next_part_(std::move(next_part)), columns_(std::move(columns)) {
+                           PartScan::Parts next_part, size_t prefetch_budget)
+    : plan_(plan),
+      next_part_(std::move(next_part)),
+      columns_(std::move(columns)),
+      prefetch_budget_(prefetch_budget) {
   list_columns(plan.condition, columns_);
   std::ranges::sort(columns_);
   columns_.erase(std::ranges::unique(columns_).begin(), columns_.end());
 }
 
 std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
-  while (rest_.size() == 0) {
+  if (rest_.size() == 0) {
     stripe_ = {};
-    if (!next_stripe() && !next_part()) return std::nullopt;
+    while (wants_stripe() && (next_stripe() || next_part())) {
+    }
+    if (coming_.empty()) return std::nullopt;
+    stripe_ = std::move(coming_.front());
+    coming_.pop_front();
+    rest_ = span_of(stripe_.rows);
   }
   // What is left is shared out evenly, so that no sliver remains.
   const size_t first_page = rest_.begin / kMaxPageRows;
@@ -43,9 +53,12 @@ std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
   const size_t first = (first_page + (plan_.reversed ? pages_left - pages : 0)) * kMaxPageRows;
   const RowRange window = {first, std::min(first + pages * kMaxPageRows, stripe_.stripe_rows)};
 
-  PlannedSlice slice = {stripe_.stripe, stripe_.stripe_rows, stripe_.first_row_id,
+  PlannedSlice slice = {stripe_.stripe,
+                        stripe_.stripe_rows,
+                        stripe_.first_row_id,
                         within(stripe_.rows, window),
-                        stripe_.bytes * window.size() / stripe_.stripe_rows};
+                        stripe_.bytes * window.size() / stripe_.stripe_rows,
+                        stripe_.prefetched};
   for (RowRange& range : slice.rows) range = {first + range.begin, first + range.end};
   rest_ = span_within(stripe_.rows, plan_.reversed ? RowRange{rest_.begin, window.begin}
                                                    : RowRange{window.end, rest_.end});
@@ -61,6 +74,11 @@ size_t SlicePlanner::decoded_bytes(size_t stripe) const {
                                      : entry.length * type.width();
   }
   return bytes;
+}
+
+bool SlicePlanner::wants_stripe() const {
+  return coming_.empty() ||
+         (!coming_.back().prefetched.empty() && coming_.size() < kStripesFetchedAtOnce);
 }
 
 bool SlicePlanner::next_stripe() {
@@ -83,10 +101,11 @@ bool SlicePlanner::next_stripe() {
     if (is_skipped) counters->rows_in_skipped_stripes += count_rows(rows);
   }
   if (is_skipped) return true;
-  rest_ = span_of(rows);
   // A column that is not stored still takes room.
   const size_t bytes = std::max(decoded_bytes(index), extent.size() * (1 + plan_.columns.size()));
-  stripe_ = {stripe, extent.size(), first_row_id_ + extent.begin, std::move(rows), bytes};
+  coming_.push_back(
+      {stripe, extent.size(), first_row_id_ + extent.begin, std::move(rows), bytes,
+       prefetch_stripe(*part_, index, columns_, prefetch_budget_ / kStripesFetchedAtOnce)});
   return true;
 }
 

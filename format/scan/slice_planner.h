@@ -1,11 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "format/scan/open_stripe.h"
 #include "format/scan/part_scan.h"
+#include "format/scan/prefetch.h"
 
 namespace zebra {
 
@@ -16,18 +18,22 @@ struct PlannedSlice {
   uint64_t first_row_id = 0;  // Of the stripe.
   RowRanges rows;             // From the start of the stripe.
   size_t bytes = 0;           // About the most that the task holds.
+  Prefetched prefetched;
 };
 
 // Cuts the parts of a scan into slices, and leaves out the stripes that cannot pass.
 class SlicePlanner {
  public:
-  // Borrows `plan`. `columns` are the stored columns of its result.
-  SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns, PartScan::Parts next_part);
+  // Borrows `plan`. `columns` are the stored columns of its result. From slow storage, up to about
+  // `prefetch_budget` bytes are fetched ahead.
+  SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns, PartScan::Parts next_part,
+               size_t prefetch_budget);
 
   // A slice of about `bytes`, decoded, but no less than a page's worth of rows.
   std::optional<PlannedSlice> next(size_t bytes);
 
  private:
+  bool wants_stripe() const;
   bool next_stripe();
   bool next_part();
   size_t decoded_bytes(size_t stripe) const;
@@ -35,6 +41,7 @@ class SlicePlanner {
   const ScanPlan& plan_;
   PartScan::Parts next_part_;
   std::vector<size_t> columns_;  // All that are read.
+  size_t prefetch_budget_;
 
   std::shared_ptr<const OpenPart> part_;
   uint64_t first_row_id_ = 0;
@@ -42,8 +49,9 @@ class SlicePlanner {
   std::vector<RowRange> stripes_;
   size_t stripes_done_ = 0;
 
-  PlannedSlice stripe_;  // As one slice.
-  RowRange rest_;        // Of the stripe, from the first wanted row to the last.
+  std::deque<PlannedSlice> coming_;  // Whole stripes.
+  PlannedSlice stripe_;              // As one slice.
+  RowRange rest_;                    // Of the stripe, from the first wanted row to the last.
 };
 
 }  // namespace zebra

@@ -61,5 +61,6 @@ void bind_keys(nb::module_& module);
 void bind_scanner(nb::module_& module);
 void bind_writer(nb::module_& module);
 void bind_lifecycle(nb::module_& module);
+void bind_s3(nb::module_& module);
 
 }  // namespace zebra::python

@@ -9,9 +9,9 @@
 namespace zebra::python {
 namespace {
 
-nb::object status(const Path& path) {
+nb::object status(const Path& path, const Options& options) {
   constexpr std::array kStates = {"open", "closing", "closed"};
-  const TableStatus table = without_gil([&] { return BasicTable::status(path.bytes); });
+  const TableStatus table = without_gil([&] { return BasicTable::status(path.bytes, options); });
   nb::list inserters;
   for (const auto& [name, num_rows, bytes] : table.inserters) {
     inserters.append(
@@ -26,27 +26,30 @@ nb::object status(const Path& path) {
                    "inserters"_a = inserters, "meta_blocks"_a = meta_blocks);
 }
 
-const char* commit(const Path& path, const std::string& token) {
-  return to_word(BasicTable::commit(path.bytes, token));
+const char* commit(const Path& path, const Options& options, const std::string& token) {
+  return to_word(BasicTable::commit(path.bytes, token, options));
 }
 
-void close(const Path& path, const ExpectedInserters& expected, bool merge) {
-  BasicTable::close(path.bytes, {expected, merge});
+void close(const Path& path, const Options& options, const ExpectedInserters& expected,
+           bool merge) {
+  BasicTable::close(path.bytes, {expected, merge}, options);
 }
 
-bool drop_part(const Path& path, const std::string& name) {
-  return BasicTable::drop_part(path.bytes, name);
+bool drop_part(const Path& path, const Options& options, const std::string& name) {
+  return BasicTable::drop_part(path.bytes, name, options);
 }
 
-bool drop_meta_block(const Path& path, const std::string& name) {
-  return BasicTable::drop_meta_block(path.bytes, name);
+bool drop_meta_block(const Path& path, const Options& options, const std::string& name) {
+  return BasicTable::drop_meta_block(path.bytes, name, options);
 }
 
-bool drop_group(const Path& path, const std::string& name) {
-  return BasicTable::drop_group(path.bytes, name);
+bool drop_group(const Path& path, const Options& options, const std::string& name) {
+  return BasicTable::drop_group(path.bytes, name, options);
 }
 
-bool drop(const Path& path) { return BasicTable::drop(path.bytes); }
+bool drop(const Path& path, const Options& options) {
+  return BasicTable::drop(path.bytes, options);
+}
 
 }  // namespace
 

@@ -42,4 +42,5 @@ NB_MODULE(_core, module) {
   bind_keys(module);
   bind_writer(module);
   bind_lifecycle(module);
+  bind_s3(module);
 }

@@ -9,6 +9,7 @@
 #include "python/binding/exclusive.h"
 #include "python/binding/explanation.h"
 #include "python/binding/sort_info.h"
+#include "zebra/filter.h"
 
 namespace zebra::python {
 namespace {
@@ -44,6 +45,8 @@ nb::bytes read_meta_block(Exclusive<MetaBlockReader>& self, std::optional<uint64
 }  // namespace
 
 void bind_reader(nb::module_& module) {
+  module.def("filter_remembers_rows",
+             [](const std::string& text) { return parse_filter(text)->traits().remembers_rows; });
   nb::class_<Exclusive<MetaBlockReader>>(module, "MetaBlockReader")
       .def("read", read_meta_block, "size"_a.none());
   nb::class_<Reader>(module, "Reader")

@@ -77,6 +77,30 @@ void bind_meta_block(nb::module_& module) {
       .def("discard", &MetaBlock::discard);
 }
 
+// A one-shot write whose parts are made in other processes.
+void bind_loader(nb::module_& module) {
+  using Loader = BasicTable::Loader;
+  nb::class_<Loader>(module, "Loader")
+      .def(
+          "__init__",
+          [](Loader* self, const Path& path, const Schema& schema, const std::string& hint,
+             const std::string& sort, const std::string& comparator, const Options& options) {
+            new (self) Loader(path.bytes, schema, hint, sort, comparator, options);
+          },
+          WithoutGil())
+      .def(
+          "get_inserter",
+          [](Loader& self, const std::string& name) {
+            return new Inserter(self.get_inserter(name));
+          },
+          WithoutGil())
+      .def(
+          "commit",
+          [](Loader& self, const std::string& token) { return to_word(self.commit(token)); },
+          WithoutGil())
+      .def("close", &Loader::close, WithoutGil());
+}
+
 Writer create(const Path& path, const Schema& schema, const std::string& hint,
               const std::string& sort, const std::string& comparator, const Options& options) {
   return {path.bytes, schema, hint, sort, comparator, options};
@@ -102,6 +126,7 @@ void bind_writer(nb::module_& module) {
   module.def("write", write);
   bind_inserter(module);
   bind_meta_block(module);
+  bind_loader(module);
   nb::class_<Writer>(module, "Writer")
       .def_static("create", create, WithoutGil())
       .def_static("reopen", reopen, WithoutGil())

@@ -7,6 +7,7 @@ long_trips = zt.open("trips.zebra").read(["origin"], where="distance > 1000")
 pyarrow.table(long_trips)  # or polars.DataFrame(long_trips)
 """
 
+from . import spark
 from ._core import version as __version__
 from ._engines import scan_polars, to_duckdb
 from ._errors import (
@@ -66,6 +67,7 @@ __all__ = [
     "open",
     "salvage",
     "scan_polars",
+    "spark",
     "status",
     "to_duckdb",
     "verify",

@@ -10,14 +10,43 @@ from ._errors import InvalidArgument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import ArrowStream, Expected, Path
+    from collections.abc import Iterable
+
+    from ._types import ArrowStream, Expected, Path, StorageOptions
 
 
-def folder(path: Path) -> _core.Path:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise InvalidArgument(f"the path {path!r} holds a zero byte")
-    return _core.Path(encoded)
+def is_s3(path: Path) -> bool:
+    return os.fsencode(path).lower().startswith((b"s3:/", b"s3a:/"))
+
+
+def folders(
+    paths: Iterable[Path], options: _core.Options, storage_options: StorageOptions | None
+) -> list[_core.Path]:
+    """If one of them is an S3 URL, gives `options` a storage that reaches them all."""
+    names = [os.fsdecode(path) for path in paths]
+    if any(map(is_s3, names)):
+        from . import _s3  # Its imports take longer than all the rest of the package.
+
+        names = [_s3.checked(name) if is_s3(name) else absolute(name) for name in names]
+        service = _s3.service(storage_options)
+        _core.use_s3(options, service.fileno())
+    for name in names:
+        if "\0" in name:
+            raise InvalidArgument(f"the path {name!r} holds a zero byte")
+    return [_core.Path(os.fsencode(name)) for name in names]
+
+
+def folder(
+    path: Path, options: _core.Options, storage_options: StorageOptions | None
+) -> _core.Path:
+    return folders([path], options, storage_options)[0]
+
+
+def absolute(path: str) -> str:
+    """A local path that stays the same in another folder or process."""
+    if not path or path.partition("/")[0].endswith(":"):
+        raise InvalidArgument("a table needs a local path or an s3:// URL")
+    return os.path.join(os.getcwd(), path)
 
 
 def text(name: str, value: str | None) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from . import _table
+from ._arguments import is_s3
 from ._errors import Error, InvalidArgument, UnsupportedFormat
 from ._write import write
 
@@ -149,7 +150,9 @@ def _make_file(options: argparse.Namespace) -> int:
 
     _refuse_flags(options, TABLE_FLAGS, "a table")
     source = options.sources[0]
-    if len(options.sources) > 1 or not Path(source, "state").is_dir():
+    if is_s3(options.target):
+        raise InvalidArgument("only a table can be at an S3 URL; give the file a local path")
+    if len(options.sources) > 1 or not (is_s3(source) or Path(source, "state").is_dir()):
         raise InvalidArgument("give one table, or files, as in FOLDER/*.parquet")
     form = options.format or ENDINGS.get(Path(options.target).suffix.lower())
     if form is None:
@@ -164,7 +167,8 @@ def _make_file(options: argparse.Namespace) -> int:
 def _convert(options: argparse.Namespace) -> tuple[int, str]:
     """The exit code, as the zebra command's, and the message."""
     try:
-        rows = (_make_file if any(map(os.path.isdir, options.sources)) else _make_table)(options)
+        from_table = any(os.path.isdir(source) or is_s3(source) for source in options.sources)
+        rows = (_make_file if from_table else _make_table)(options)
         return 0, f"wrote {rows:,} row{'' if rows == 1 else 's'} to {options.target}"
     except ModuleNotFoundError as error:
         return 3, f"{error}; pip install 'zebra-table[convert]' adds it"

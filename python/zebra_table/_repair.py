@@ -6,18 +6,23 @@ from . import _arguments, _core
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import Path, Progress, Salvage, Verification
+    from ._types import Path, Progress, Salvage, StorageOptions, Verification
 
 
 def verify(
-    path: Path, *, threads: int | None = None, progress: Progress | None = None
+    path: Path,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    storage_options: StorageOptions | None = None,
 ) -> Verification:
     """Checks every byte, and lists each problem and each check that could not be made.
 
     Args:
         progress: Is called now and then with the rows done and the rows in all.
     """
-    return _core.verify(_arguments.folder(path), _arguments.options(threads, None), progress)
+    options = _arguments.options(threads, None)
+    return _core.verify(_arguments.folder(path, options, storage_options), options, progress)
 
 
 def salvage(
@@ -27,6 +32,7 @@ def salvage(
     leave_open: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
+    storage_options: StorageOptions | None = None,
 ) -> Salvage:
     """Copies the intact rows of a closed table to a new one, whose `info` shows what was lost.
 
@@ -34,5 +40,6 @@ def salvage(
         leave_open: Copies only whole parts, and leaves the new table open until the
             "damaged_parts" have been inserted again.
     """
-    paths = _arguments.folder(path), _arguments.folder(new_path)
-    return _core.salvage(*paths, leave_open, _arguments.options(threads, None), progress)
+    options = _arguments.options(threads, None)
+    old, new = _arguments.folders([path, new_path], options, storage_options)
+    return _core.salvage(old, new, leave_open, options, progress)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ._scanner import Cells
-    from ._types import Path, Progress, SortInfo, Splitting, TableInfo
+    from ._types import Path, Progress, SortInfo, Splitting, StorageOptions, TableInfo
 
 
 class MetaBlockReader:
@@ -33,13 +33,19 @@ class MetaBlockReader:
 class Table(Keyed):
     """A closed table, or a union of them; see `open`. Safe to share between threads."""
 
-    __slots__ = ()
+    __slots__ = ("_options", "_storage_options")
 
-    def __init__(self, path: Path | Iterable[Path], options: _core.Options) -> None:
+    def __init__(
+        self,
+        path: Path | Iterable[Path],
+        options: _core.Options,
+        storage_options: StorageOptions | None,
+    ) -> None:
+        self._options, self._storage_options = options, storage_options
         if isinstance(path, str | bytes | os.PathLike):
-            self._reader = _core.Reader(_arguments.folder(path), options)
+            self._reader = _core.Reader(_arguments.folder(path, options, storage_options), options)
         else:
-            self._reader = _core.Reader([_arguments.folder(each) for each in path], options)
+            self._reader = _core.Reader(_arguments.folders(path, options, storage_options), options)
 
     @property
     def paths(self) -> list[str]:
@@ -179,7 +185,15 @@ class Table(Keyed):
             storage: A hint that takes the place of the tables' own column groups.
             progress: Is called now and then with the rows done and the rows in all.
         """
-        _core.merge(self._reader, _arguments.folder(path), storage, progress)
+        _core.merge(*self._for_copy(path), storage, progress)
+
+    def _for_copy(self, path: Path) -> tuple[_core.Reader, _core.Path]:
+        """A copy is written through its reader's storage, which must therefore reach `path`."""
+        paths = self.paths
+        *tables, target = _arguments.folders([*paths, path], self._options, self._storage_options)
+        if _arguments.is_s3(path) and not any(map(_arguments.is_s3, paths)):
+            return _core.Reader(tables, self._options), target
+        return self._reader, target
 
     def info(self) -> TableInfo:
         """Sizes, nulls, ranges and encodings of columns; groups, parts, and a salvage's losses."""
@@ -204,7 +218,11 @@ class Table(Keyed):
 
 
 def open(
-    path: Path | Iterable[Path], *, threads: int | None = None, memory_budget: int | None = None
+    path: Path | Iterable[Path],
+    *,
+    threads: int | None = None,
+    memory_budget: int | None = None,
+    storage_options: StorageOptions | None = None,
 ) -> Table:
     """Opens a closed table or, given a glob or a list, their union.
 
@@ -214,5 +232,6 @@ def open(
         threads: The most threads that one scan keeps busy. By default, every core.
         memory_budget: Roughly the most bytes that one scan holds, and that gets keep cached. By
             default, 256 MiB.
+        storage_options: As in `write`, for ``s3://`` URLs. They also serve copies of the table.
     """
-    return Table(path, _arguments.options(threads, memory_budget))
+    return Table(path, _arguments.options(threads, memory_budget), storage_options)

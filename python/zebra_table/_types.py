@@ -1,10 +1,11 @@
 """Types for annotations. Only type checkers import this, since `typing` is slow to load."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, Protocol, TypeAlias, TypedDict
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+StorageOptions: TypeAlias = Mapping[str, object]
 Expected: TypeAlias = int | Iterable[str]
 CommitResult: TypeAlias = Literal["committed", "superseded"]
 Progress: TypeAlias = Callable[[int, int], object]

@@ -4,7 +4,7 @@ from . import _arguments, _core
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import ArrowStream, Path
+    from ._types import ArrowStream, Path, StorageOptions
 
 
 def write(
@@ -17,6 +17,7 @@ def write(
     *,
     threads: int | None = None,
     memory_budget: int | None = None,
+    storage_options: StorageOptions | None = None,
 ) -> None:
     """Writes a closed table, all or nothing. Raises InvalidState if `path` is taken.
 
@@ -29,8 +30,10 @@ def write(
         version_column: A long or timestamp column that orders the rows of one key, newest first.
         threads: The most threads to keep busy. By default, every core.
         memory_budget: Roughly the most bytes to hold. By default, 256 MiB.
+        storage_options: For an ``s3://`` URL: endpoint, region, access_key_id, secret_access_key...
     """
     options = _arguments.options(threads, memory_budget)
     options.version_column = _arguments.text("version_column", version_column)
     layout = _arguments.layout(storage, sort, comparator)
-    _core.write(_arguments.folder(path), _arguments.stream(data), *layout, options)
+    folder = _arguments.folder(path, options, storage_options)
+    _core.write(folder, _arguments.stream(data), *layout, options)

@@ -7,7 +7,7 @@ from ._schema import Schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import ArrowSchema, CommitResult, Expected, Path, SortInfo
+    from ._types import ArrowSchema, CommitResult, Expected, Path, SortInfo, StorageOptions
 
 
 class MetaBlockWriter:
@@ -58,6 +58,7 @@ class Writer:
         expect: Expected | None = None,
         threads: int | None = None,
         memory_budget: int | None = None,
+        storage_options: StorageOptions | None = None,
     ) -> None:
         """Creates a table or, without a schema, reopens one. Most arguments are those of `write`.
 
@@ -65,8 +66,8 @@ class Writer:
             schema: The schema language, such as ``"id:long, name:string"``, or an Arrow schema.
             expect: The number, or the names, of the inserters without which it will not close.
         """
-        folder = _arguments.folder(path)
         options = _arguments.options(threads, memory_budget)
+        folder = _arguments.folder(path, options, storage_options)
         if schema is not None:
             options.version_column = _arguments.text("version_column", version_column)
             options.expected = _arguments.expected(expect)

@@ -116,13 +116,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--under", help="a folder or S3 URL in which to leave the tables")
     options = parser.parse_args()
     rand = random.Random(options.seed)
     tally = collections.Counter()
     window = 0.05
-    for _ in range(options.rounds):
+    for number in range(options.rounds):
         with tempfile.TemporaryDirectory() as folder:
-            path = f"{folder}/table"
+            path = f"{options.under or folder}/table-{number}"
             zt.Writer(path, SCHEMA, HINT, rand.choice([None, "part, position"]), expect=NAMES)
             outcomes, closer = race(rand, path, window)
             # Keeps the kills spread over the life of an attempt, whatever the machine's speed.
