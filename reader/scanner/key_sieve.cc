@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "format/base/ordinal.h"
+#include "format/key/cell_bytes.h"
 #include "reader/keys/key_index.h"
 #include "reader/scanner/cell_table.h"
 #include "reader/where/combine.h"
@@ -36,6 +38,18 @@ size_t gallop(size_t begin, size_t end, const Holds& holds) {
   return begin;
 }
 
+// `column` is as a scan gives it, not in its stored form.
+KeyValue key_value(const Type& type, const Column& column, size_t row) {
+  KeyValue value{.is_null = column.is_null(row)};
+  if (value.is_null) return value;
+  if (is_text(type)) {
+    append_cell_bytes(type, column, row, value.text);
+  } else {
+    value.ordinal = key_ordinal(type, ordinal_at(type, column, row));
+  }
+  return value;
+}
+
 // The keys of some stored rows that pass the sieve.
 struct Candidates {
   // Where the nth of them is, counted in the table's order.
@@ -44,7 +58,8 @@ struct Candidates {
   KeyValues values(size_t nth) const {
     KeyValues key;
     for (size_t term = 0; term < keys.columns.size(); ++term) {
-      key.push_back(table.key_order->value_at(term, keys.columns[term], row(nth)));
+      const Type& type = table.key_columns[term].field.type;
+      key.push_back(key_value(type, keys.columns[term], row(nth)));
     }
     return key;
   }
