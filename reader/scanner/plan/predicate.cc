@@ -32,6 +32,14 @@ Predicate replace_tests(const Predicate& predicate, const Replace& replace) {
   return join(predicate.kind, std::move(terms));
 }
 
+// By halves, as each term of a long list may add a range.
+ByteRanges common_ranges(std::span<const Predicate> terms, Kind part) {
+  if (terms.size() < 2) return terms.empty() ? all_bytes() : terms[0].ranges_of(part);
+  const size_t half = terms.size() / 2;
+  return intersect(common_ranges(terms.first(half), part),
+                   common_ranges(terms.subspan(half), part));
+}
+
 }  // namespace
 
 Predicate Predicate::test(Kind part, ByteTest test) {
@@ -80,15 +88,12 @@ Predicate Predicate::only(Kinds parts) const {
 
 ByteRanges Predicate::ranges_of(Kind part) const {
   if (!is_junction()) return kind == part ? bytes->ranges : all_bytes();
-  ByteRanges ranges = kind == Kind::All ? all_bytes() : ByteRanges();
+  if (kind == Kind::All) return common_ranges(terms, part);
+  ByteRanges ranges;
   for (const Predicate& term : terms) {
-    if (kind == Kind::All) {
-      ranges = intersect(std::move(ranges), term.ranges_of(part));
-    } else {
-      std::ranges::move(term.ranges_of(part), std::back_inserter(ranges));
-    }
+    std::ranges::move(term.ranges_of(part), std::back_inserter(ranges));
   }
-  return kind == Kind::All ? ranges : unite(std::move(ranges));
+  return unite(std::move(ranges));
 }
 
 bool Predicate::is_ranges_of(Kind part) const {
