@@ -6,8 +6,10 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 
 #include "format/language/spelling.h"
+#include "format/text/escaped_bytes.h"
 #include "reader/filter/regex.h"
 #include "zebra/error.h"
 
@@ -130,7 +132,44 @@ class Translator {
   std::string out_;
 };
 
+bool is_printable(char byte) { return byte >= ' ' && byte <= '~'; }
+
+// The byte of a \xNN at the start of `text`, unless that is printable.
+std::optional<char> unprintable_escape(std::string_view text) {
+  if (!text.starts_with("\\x")) return std::nullopt;
+  Buffer bytes;
+  append_unescaped(text.substr(0, 4), bytes);
+  const char byte = bytes.as<char>()[0];
+  return is_printable(byte) ? std::nullopt : std::optional(byte);
+}
+
 }  // namespace
+
+std::string escaped_regex(std::string_view pattern) {
+  std::string text;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    if (unprintable_escape(pattern.substr(i))) {
+      text += fmt::format("\\x{{{}}}", pattern.substr(i + 2, 2));
+      i += 3;
+    } else if (pattern[i] != '\\') {
+      text += escaped(pattern.substr(i, 1));
+    } else if (i + 1 == pattern.size() || is_printable(pattern[i + 1])) {
+      text += pattern.substr(i++, 2);
+    }
+  }
+  return text;
+}
+
+std::string unescaped_regex(std::string_view text) {
+  std::string pattern;
+  while (!text.empty()) {
+    const std::optional<char> byte = unprintable_escape(text);
+    const std::string_view taken = text.substr(0, byte ? 4 : text[0] == '\\' ? 2 : 1);
+    pattern += byte ? std::string_view(&*byte, 1) : taken;
+    text.remove_prefix(taken.size());
+  }
+  return pattern;
+}
 
 std::string translate_java_regex(std::string_view pattern, Regex::Flags flags) {
   return Translator(pattern, flags).translate();

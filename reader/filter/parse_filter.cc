@@ -11,6 +11,7 @@
 #include "format/language/lexer.h"
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
+#include "reader/filter/regex.h"
 #include "reader/filter/spellings.h"
 #include "zebra/error.h"
 #include "zebra/filters.h"
@@ -120,11 +121,14 @@ class Parser final : public Syntax {
     if (std::exchange(call_.needs_comma, true) && !lexer_.accept(",")) fail_expected("','");
   }
 
-  Token text() {
+  Token text(bool is_comparator = false) {
     begin_argument();
     if (lexer_.peek().kind != TokenKind::String) fail_expected("text in single quotes");
     Token token = lexer_.next();
-    if (operands_ == Operands::Escaped) {
+    if (operands_ != Operands::Escaped) return token;
+    if (is_comparator && token.text.starts_with("regex")) {
+      token.text = unescaped_regex(token.text);
+    } else {
       Buffer bytes;
       append_unescaped(token.text, bytes);
       token.text.assign(bytes.data(), bytes.data() + bytes.size());
@@ -150,7 +154,7 @@ class Parser final : public Syntax {
     if (found == kOperators.end()) fail_expected("one of < <= = != >= >");
     const Token op = lexer_.next();
     test.op = static_cast<CompareOp>(found - kOperators.begin());
-    const Token comparator = text();
+    const Token comparator = text(/*is_comparator=*/true);
     test.comparator = at(comparator, [&] { return parse_comparator(comparator.text); });
     if (!any_operator && only_matches(*test.comparator) && !op.is("=") && !op.is("!=")) {
       lexer_.fail(op, "substring and regex comparators go only with = and !=");

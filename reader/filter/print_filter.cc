@@ -3,6 +3,7 @@
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
 #include "reader/filter/builtin.h"
+#include "reader/filter/regex.h"
 #include "reader/filter/spellings.h"
 
 namespace zebra {
@@ -18,8 +19,8 @@ class Printer final : public Syntax {
 
   void argument(CellTest& test) override {
     add(kOperators.at(static_cast<size_t>(test.op)));
-    std::string comparator = test.comparator->to_string();
-    argument(comparator);
+    const std::string text = test.comparator->to_string();
+    add(enquote(text.starts_with("regex") ? escaped_regex(text) : escaped(text), '\''));
   }
 
   bool has(Next, bool is_set) override { return is_set; }

@@ -23,10 +23,22 @@ class Regex {
   bool is_found_in(std::string_view bytes) const;
 
  private:
+  using Code = std::unique_ptr<pcre2_real_code_8, void (*)(pcre2_real_code_8*)>;
+
+  Code compile(const std::string& translated) const;
+
   std::string pattern_;
-  bool utf8_;
-  std::unique_ptr<pcre2_real_code_8, void (*)(pcre2_real_code_8*)> code_;
+  Flags flags_;
+  Code code_;
+
+  // PCRE2 counts steps anew at each place that it tries. This makes the whole search one try.
+  Code as_one_try_;  // Null if `code_` is anchored.
 };
+
+// A pattern's form among escaped operands. Its backslashes stay its own, and so does the \xNN of a
+// printable byte, which might otherwise become an operator.
+std::string escaped_regex(std::string_view pattern);
+std::string unescaped_regex(std::string_view text);
 
 // The pattern in PCRE2's syntax. Throws InvalidArgument for what only Java has.
 std::string translate_java_regex(std::string_view pattern, Regex::Flags flags);

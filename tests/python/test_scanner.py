@@ -27,6 +27,8 @@ SAMPLES = {
     ),
     "counted": (FLAT, (pa.int32(), "k", range(0, 900, 30)), {}),
     "signed": (FLAT, (pa.int32(), "k", [*range(-300, 300, 30), None]), VERSIONED),
+    "flags": (FLAT, (pa.bool_(), "k", [False, True, None]), VERSIONED),
+    "fixed": (FLAT, (pa.binary(2), "k", [b"ab", b"a\0", b"\0\0", b"\xff\xff", None]), VERSIONED),
     "unsorted": (NESTED, (pa.string(), None, TEXTS), {"tables": 2, "rows": 30}),
 }
 
@@ -184,6 +186,22 @@ def test_a_dropped_family_has_no_cells(users, path):
     assert [len(cells) for _, cells in table.scanner()] == [2, 1, 1]
     assert list(table.scanner("cf")) == []
     assert len(list(table.scanner(filter="SingleColumnValueFilter('cf', 'b', =, 'binary:')"))) == 3
+
+
+def test_a_long_list_of_keys_to_leave_out(users):
+    keys = ["bob", *map(str, range(30_000))]
+    text = " AND ".join(f"RowFilter(!=, 'binary:{key}')" for key in keys)
+    assert [result.row for result in users.scanner(filter=text)] == [b"ann", b"cy"]
+
+
+def test_a_regex_has_one_budget_for_all_places_in_a_value(path):
+    values = ["a" * 9 + "!" + "a" * 9, "a" * 12 + "!", ("a" * 20 + "!") * 3000]
+    zt.write(path, pa.table({"v": values}))
+    for regex in ("(a+)+$", r"(a+)+$\Q", "(?x)(a+)+$ # to the end", "b|(a+)+$"):
+        scanner = zt.open(path).scanner(filter=f"ValueFilter(=, 'regexstring:{regex}')")
+        assert next(scanner).cells[0].value == values[0].encode()
+        with pytest.raises(zt.InvalidArgument, match=r"backtracks too much on 'a{20}!"):
+            next(scanner)
 
 
 def test_explain_tells_the_plan(users):
