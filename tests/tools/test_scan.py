@@ -141,3 +141,33 @@ def test_cells_need_a_table_of_their_shape(zebra):
     assert "sorted by 'row'" in zebra.fail(2, *load, "--sort", "timestamp")
     assert "a map(bytes) for each family" in zebra.fail(2, *load, "--schema", "f:int")
     assert "no family 'f'" in zebra.fail(1, *load, "--schema", "k:bytes, t:long, g:map(bytes)")
+
+
+@pytest.mark.parametrize(("clauses", "versions"), [("COMPRESS BY zstd", 5), ("versions 2;", 2)])
+def test_storage_clauses_apply_to_each_family(zebra, clauses, versions):
+    dump = [("r", family, "q", time, "v") for family in "fg" for time in (4, 3, 2, 1, 0)]
+    Path("in").write_text("".join(line(*cell) for cell in dump))
+    zebra.run("import", "in", "t", "--format", "cells", "--storage", clauses)
+    assert cells(zebra, "--versions", 9) == dump[:versions] + dump[5:][:versions]
+
+
+def test_cells_are_inserted_only_into_a_table_with_versions(zebra):
+    Path("in").write_text(line("r", "f", "q", 1, "v"))
+    shape = ("--schema", "k:bytes, t:long, f:map(bytes)", "--storage", "[f] AS f")
+    insert = ("in", "--name", "p", "--format", "cells")
+    for table, order in ("unsorted", ()), ("sorted", ("--sort", "k")):
+        zebra.run("create", table, *shape, *order)
+        assert "--version-column 't'" in zebra.fail(2, "insert", table, *insert)
+    zebra.run("create", "t", *shape, "--sort", "k", "--version-column", "t")
+    zebra.run("insert", "t", *insert)
+    zebra.run("close", "t")
+    assert cells(zebra) == [("r", "f", "q", 1, "v")]
+
+
+def test_an_escaped_byte_in_a_regex_is_no_operator(zebra):
+    keys = [escaped(bytes([0, byte])) for byte in range(256)]
+    Path("in").write_text("".join(line(key, "f", "q", 1, "v") for key in keys))
+    zebra.run("import", "in", "t", "--format", "cells")
+    for byte in b"\n$(*+.?[\\^|\xff":
+        found = cells(zebra, "--filter", rf"RowFilter(=, 'regexbytes:^\x00\x{byte:02X}\z')")
+        assert [cell[0] for cell in found] == [keys[byte]]

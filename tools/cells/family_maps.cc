@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "zebra/error.h"
 #include "zebra/sort.h"
@@ -71,9 +73,15 @@ FamilyMaps FamilyMaps::in(const Schema& schema, const TableSettings& settings) {
 void FamilyMaps::complete(TableSettings& settings) const {
   settings.sort = quoted_name(schema.fields[key].name);
   settings.version_column = schema.fields[timestamp].name;
-  if (!settings.storage.empty()) return;
+  if (settings.storage.find('[') != std::string::npos) return;
+  // One group for all would rename every cell, so each family takes the clauses.
+  std::string clauses = std::exchange(settings.storage, "");
+  const auto capital = [](char c) { return c & ~0x20; };
+  if (std::ranges::search(clauses, std::string_view("VERSIONS"), {}, capital).empty()) {
+    clauses = fmt::format("VERSIONS {} {}", INT_MAX, clauses);
+  }
   for (const auto& [name, position] : families) {
-    settings.storage += fmt::format("[{0}] AS {0} VERSIONS {1};", quoted_name(name), INT_MAX);
+    settings.storage += fmt::format("[{0}] AS {0} {1};", quoted_name(name), clauses);
   }
 }
 

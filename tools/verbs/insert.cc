@@ -1,9 +1,12 @@
+#include <fmt/core.h>
+
 #include "tools/input/input_flags.h"
 #include "tools/interrupt.h"
 #include "tools/io/interruptible_storage.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/confirm.h"
+#include "zebra/text.h"
 #include "zebra/writer.h"
 
 namespace zebra::cli {
@@ -19,7 +22,14 @@ CommitResult insert(const std::string& table, const std::string& path, const std
                     .comparator = order->comparator,
                     .version_column = order->version_column};
   }
-  OpenInputs inputs({path}, table, flags, std::move(how));
+  TableSettings needed = how.settings;
+  OpenInputs inputs({path}, table, flags, how);
+  inputs.files().complete(needed);
+  if (needed.version_column != how.settings.version_column) {
+    throw InvalidArgument(
+        fmt::format("this format needs a table that was created with --sort {} --version-column {}",
+                    printable(needed.sort), quoted_for_message(needed.version_column)));
+  }
   TableInserter inserter =
       writer.is_sorted() ? writer.get_sorting_inserter(name) : writer.get_inserter(name);
   inputs.start_pass("inserting");
