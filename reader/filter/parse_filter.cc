@@ -185,7 +185,7 @@ class Parser final : public Syntax {
 
   // Points what `make` refuses at `token`.
   template <typename Make>
-  auto at(const Token& token, Make make) const -> decltype(make()) {
+  auto at(const Token& token, const Make& make) const -> decltype(make()) {
     try {
       return make();
     } catch (const InvalidArgument& error) {
