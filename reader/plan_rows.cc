@@ -10,11 +10,15 @@ namespace zebra {
 
 RowQuery plan_rows(const OpenUnion& source, const Scan& scan,
                    std::shared_ptr<Explanation> explanation) {
+  if (scan.latest && scan.split && !keeps_keys_together(*scan.split)) {
+    throw InvalidArgument("the latest rows need a split by key, as others part a key's versions");
+  }
+  const std::string_view where = scan.latest ? std::string_view() : scan.where;
   RowQuery query{.reversed = scan.reversed, .explanation = std::move(explanation)};
   for (size_t i = 0; i < source.tables.size(); ++i) {
     const PartLayout& layout = *source.tables[i]->layout;
     query.tables.push_back(
-        {.condition = bind_where(scan.where, {source.schema(), layout, source.source_table(i)})});
+        {.condition = bind_where(where, {source.schema(), layout, source.source_table(i)})});
   }
   const std::vector<RowRanges> bounds = rows_in_bounds(source, scan);
   const std::vector<RowRanges> share = scan.split ? rows_in_split(source, *scan.split) : bounds;
@@ -22,7 +26,7 @@ RowQuery plan_rows(const OpenUnion& source, const Scan& scan,
     const OpenTable& table = *source.tables[i];
     auto& [rows, condition] = query.tables[i];
     rows = intersect(bounds[i], share[i]);
-    if (!rows.empty() && !scan.where.empty()) {
+    if (!rows.empty() && !where.empty()) {
       rows = intersect(rows, rows_for_condition(table, condition));
     }
     if (!query.explanation) continue;

@@ -2,13 +2,21 @@
 
 #include <algorithm>
 
-#include "reader/keys/key_ranges.h"
 #include "reader/row_stream.h"
 #include "reader/scanner/read_cells.h"
 #include "zebra/error.h"
 
 namespace zebra {
 namespace {
+
+BatchSource latest_rows(const std::shared_ptr<const OpenUnion>& source, const Scan& scan,
+                        std::vector<Selector> columns, std::shared_ptr<Explanation> explanation) {
+  RowQuery query = plan_rows(*source, scan, std::move(explanation));
+  query.columns = std::move(columns);
+  return stream_latest(source, std::move(query), scan.where);
+}
+
+}  // namespace
 
 std::vector<Selector> output_columns(const OpenUnion& source, const Scan& scan) {
   std::vector<Selector> columns = bind_projection(scan.columns, source.schema());
@@ -22,19 +30,6 @@ std::vector<Selector> output_columns(const OpenUnion& source, const Scan& scan) 
   columns.insert(columns.begin(), row_id);
   return columns;
 }
-
-BatchSource latest_rows(const std::shared_ptr<const OpenUnion>& source, Scan scan,
-                        std::vector<Selector> columns, std::shared_ptr<Explanation> explanation) {
-  if (scan.split && !keeps_keys_together(*scan.split)) {
-    throw InvalidArgument("the latest rows need a split by key, as others part a key's versions");
-  }
-  const std::string where = std::exchange(scan.where, "");
-  RowQuery query = plan_rows(*source, scan, std::move(explanation));
-  query.columns = std::move(columns);
-  return stream_latest(source, std::move(query), where);
-}
-
-}  // namespace
 
 BatchStream read_scan(const std::shared_ptr<const OpenUnion>& source, const Scan& scan,
                       const std::shared_ptr<Explanation>& explanation) {

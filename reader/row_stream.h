@@ -30,7 +30,7 @@ struct RowQuery {
 };
 
 // What the bounds, split, `where` and direction of `scan` ask for, with no columns and no limit.
-// Callers narrow it further. Throws InvalidArgument.
+// The `where` of latest rows is left to `stream_latest`. Throws InvalidArgument.
 RowQuery plan_rows(const OpenUnion& source, const Scan& scan,
                    std::shared_ptr<Explanation> explanation = nullptr);
 

@@ -5,6 +5,7 @@
 
 #include "reader/keys/key_ranges.h"
 #include "reader/keys/union_fetcher.h"
+#include "reader/read.h"
 #include "reader/row_stream.h"
 
 namespace zebra {
@@ -34,9 +35,7 @@ std::vector<RowRange> take_next(RowRanges& rows, size_t count, bool reversed) {
 struct Cursor::Impl {
   Impl(std::shared_ptr<const OpenUnion> opened, const Scan& wanted, std::vector<Selector> columns)
       : source(std::move(opened)), scan(wanted), fetcher(*source, columns) {
-    Scan stored = wanted;
-    if (stored.latest) stored.where.clear();
-    all = plan_rows(*source, stored);
+    all = plan_rows(*source, scan);
     all.columns = std::move(columns);
     begin(all);
     load();
@@ -158,9 +157,7 @@ Cursor BasicTable::Reader::cursor(const Scan& scan) const {
       scan.batch) {
     throw InvalidArgument("a cursor takes no limit, and nothing that speaks of cells");
   }
-  std::vector<Selector> columns = bind_projection(scan.columns, source_->schema());
-  if (scan.row_id) columns.insert(columns.begin(), Selector::row_id());
-  return Cursor(std::make_unique<Cursor::Impl>(source_, scan, std::move(columns)));
+  return Cursor(std::make_unique<Cursor::Impl>(source_, scan, output_columns(*source_, scan)));
 }
 
 }  // namespace zebra

@@ -1,6 +1,7 @@
 #include "zebra/lookup.h"
 
 #include "reader/keys/get_plan.h"
+#include "reader/read.h"
 
 namespace zebra {
 namespace {
@@ -31,8 +32,8 @@ KeyedRows Lookup::get_many(std::span<const Key> keys) const { return plan_->get_
 
 Lookup BasicTable::Reader::lookup(const Get& get) const {
   if (!get.columns && !get.latest && !get.row_id) return Lookup({source_, &whole_rows(*source_)});
-  std::vector<Selector> columns = bind_projection(get.columns, source_->schema());
-  if (get.row_id) columns.insert(columns.begin(), Selector::row_id());
+  std::vector<Selector> columns =
+      output_columns(*source_, {.columns = get.columns, .row_id = get.row_id});
   const std::shared_ptr<const PlanWithSource> held(
       new PlanWithSource{source_, GetPlan(*source_, std::move(columns), get.latest)});
   return Lookup({held, &held->plan});

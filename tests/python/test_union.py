@@ -275,8 +275,18 @@ def test_a_small_table_is_merged_into_a_large_one(tmp_path):
 
 def test_latest_rows_refuse_a_split_that_may_part_a_key(path):
     zt.write(path, pa.table({"k": [1, 1], "at": [1, 2]}), sort="k", version_column="at")
-    with pytest.raises(zt.InvalidArgument, match="split by key"):
-        zt.open(path).read(latest=True, split=zt.open(path).splits(2)[0])
+    table = zt.open(path)
+    for call in (table.read, table.cursor):
+        with pytest.raises(zt.InvalidArgument, match="split by key"):
+            call(latest=True, split=table.splits(2)[0])
+
+
+def test_a_row_id_never_hides_a_column_of_its_name(path):
+    zt.write(path, pa.table({"k": [1], "row_id": [7]}), sort="k")
+    table = zt.open(path)
+    for call in (table.read, table.cursor, functools.partial(table.get, 1)):
+        with pytest.raises(zt.InvalidArgument, match="repeat the name"):
+            call(row_id=True)
 
 
 def test_explain(path):
