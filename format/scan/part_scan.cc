@@ -38,7 +38,7 @@ struct PartScan::Impl {
   Impl(ScanPlan scan_plan, Parts next_part, const Options& options)
       : plan(with_cheap_terms_first(std::move(scan_plan))),
         nodes(bind_columns(plan.columns, *plan.layout)),
-        planner(plan, stored_columns(nodes), std::move(next_part), options.memory_budget / 2),
+        planner(plan, nodes, std::move(next_part), options.memory_budget / 2),
         batch_bytes(std::max(kBatchBytes, kLeastBytesPerColumn * stored_columns(nodes).size())),
         budget(options.memory_budget / 2),
         batches(options.threads),

@@ -2,12 +2,32 @@
 
 #include <algorithm>
 
+#include "format/column/rows.h"
 #include "format/predicate/plan_condition.h"
 
 namespace zebra {
 namespace {
 
 constexpr size_t kStripesFetchedAtOnce = 3;
+
+// The writer bounded a stripe by what it stored. Nulls that stand for other columns come on top.
+constexpr size_t kMostUnstoredBytes = size_t{8} << 20;
+
+// A null takes room, and as much as a value if its type has a fixed size.
+size_t null_bytes(const Type& type) {
+  if (has_offsets(type)) return sizeof(uint32_t);
+  if (!type.is_nested()) return std::max<size_t>(type.width(), 1);
+  size_t bytes = 0;
+  for (const Field& child : type.children) bytes += null_bytes(child.type);
+  return type.id == TypeId::FixedList ? bytes * static_cast<size_t>(type.size) : bytes;
+}
+
+size_t unstored_bytes(const StoredNode& node) {
+  if (node.is_absent) return null_bytes(node.type());
+  size_t bytes = 0;
+  for (const StoredNode& child : node.children) bytes += unstored_bytes(child);
+  return bytes;
+}
 
 RowRange span_of(const RowRanges& rows) {
   return rows.empty() ? RowRange() : RowRange{rows.front().begin, rows.back().end};
@@ -23,15 +43,33 @@ RowRange span_within(const RowRanges& rows, RowRange window) {
 
 }  // namespace
 
-SlicePlanner::SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns,
+SlicePlanner::SlicePlanner(const ScanPlan& plan, std::span<const StoredNode> nodes,
                            PartScan::Parts next_part, size_t prefetch_budget)
-    : plan_(plan),
-      next_part_(std::move(next_part)),
-      columns_(std::move(columns)),
-      prefetch_budget_(prefetch_budget) {
+    : plan_(plan), next_part_(std::move(next_part)), prefetch_budget_(prefetch_budget) {
+  for (const StoredNode& node : nodes) {
+    node.list_columns(columns_);
+    unstored_row_bytes_ += unstored_bytes(node);
+  }
   list_columns(plan.condition, columns_);
   std::ranges::sort(columns_);
   columns_.erase(std::ranges::unique(columns_).begin(), columns_.end());
+}
+
+RowRange SlicePlanner::next_window(size_t bytes) const {
+  if (unstored_row_bytes_ > kMostUnstoredBytes / kMaxPageRows) {
+    const uint64_t rows =
+        std::clamp<uint64_t>(kMostUnstoredBytes / unstored_row_bytes_, 1, rest_.size());
+    return plan_.reversed ? RowRange{rest_.end - rows, rest_.end}
+                          : RowRange{rest_.begin, rest_.begin + rows};
+  }
+  // What is left is shared out evenly, so that no sliver remains.
+  const size_t first_page = rest_.begin / kMaxPageRows;
+  const size_t pages_left = ceil_div(rest_.end, kMaxPageRows) - first_page;
+  const size_t most_pages =
+      std::max<size_t>(1, bytes * stripe_.stripe_rows / stripe_.bytes / kMaxPageRows);
+  const size_t pages = ceil_div(pages_left, ceil_div(pages_left, most_pages));
+  const size_t first = (first_page + (plan_.reversed ? pages_left - pages : 0)) * kMaxPageRows;
+  return {first, std::min(first + pages * kMaxPageRows, stripe_.stripe_rows)};
 }
 
 std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
@@ -44,22 +82,14 @@ std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
     coming_.pop_front();
     rest_ = span_of(stripe_.rows);
   }
-  // What is left is shared out evenly, so that no sliver remains.
-  const size_t first_page = rest_.begin / kMaxPageRows;
-  const size_t pages_left = ceil_div(rest_.end, kMaxPageRows) - first_page;
-  const size_t most_pages =
-      std::max<size_t>(1, bytes * stripe_.stripe_rows / stripe_.bytes / kMaxPageRows);
-  const size_t pages = ceil_div(pages_left, ceil_div(pages_left, most_pages));
-  const size_t first = (first_page + (plan_.reversed ? pages_left - pages : 0)) * kMaxPageRows;
-  const RowRange window = {first, std::min(first + pages * kMaxPageRows, stripe_.stripe_rows)};
-
+  const RowRange window = next_window(bytes);
   PlannedSlice slice = {stripe_.stripe,
                         stripe_.stripe_rows,
                         stripe_.first_row_id,
                         within(stripe_.rows, window),
                         stripe_.bytes * window.size() / stripe_.stripe_rows,
                         stripe_.prefetched};
-  for (RowRange& range : slice.rows) range = {first + range.begin, first + range.end};
+  for (RowRange& range : slice.rows) range = {window.begin + range.begin, window.begin + range.end};
   rest_ = span_within(stripe_.rows, plan_.reversed ? RowRange{rest_.begin, window.begin}
                                                    : RowRange{window.end, rest_.end});
   return slice;
@@ -101,8 +131,8 @@ bool SlicePlanner::next_stripe() {
     if (is_skipped) counters->rows_in_skipped_stripes += count_rows(rows);
   }
   if (is_skipped) return true;
-  // A column that is not stored still takes room.
-  const size_t bytes = std::max(decoded_bytes(index), extent.size() * (1 + plan_.columns.size()));
+  const size_t bytes = std::max(decoded_bytes(index) + extent.size() * unstored_row_bytes_,
+                                extent.size() * (1 + plan_.columns.size()));
   coming_.push_back(
       {stripe, extent.size(), first_row_id_ + extent.begin, std::move(rows), bytes,
        prefetch_stripe(*part_, index, columns_, prefetch_budget_ / kStripesFetchedAtOnce)});

@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "format/scan/open_stripe.h"
@@ -24,16 +25,18 @@ struct PlannedSlice {
 // Cuts the parts of a scan into slices, and leaves out the stripes that cannot pass.
 class SlicePlanner {
  public:
-  // Borrows `plan`. `columns` are the stored columns of its result. From slow storage, up to about
+  // Borrows `plan`. `nodes` are the columns of its result. From slow storage, up to about
   // `prefetch_budget` bytes are fetched ahead.
-  SlicePlanner(const ScanPlan& plan, std::vector<size_t> columns, PartScan::Parts next_part,
+  SlicePlanner(const ScanPlan& plan, std::span<const StoredNode> nodes, PartScan::Parts next_part,
                size_t prefetch_budget);
 
-  // A slice of about `bytes`, decoded, but no less than a page's worth of rows.
+  // A slice of about `bytes`, decoded. It has less than a page's worth of rows only if columns that
+  // are not stored would make that huge.
   std::optional<PlannedSlice> next(size_t bytes);
 
  private:
   bool wants_stripe() const;
+  RowRange next_window(size_t bytes) const;
   bool next_stripe();
   bool next_part();
   size_t decoded_bytes(size_t stripe) const;
@@ -42,6 +45,7 @@ class SlicePlanner {
   PartScan::Parts next_part_;
   std::vector<size_t> columns_;  // All that are read.
   size_t prefetch_budget_;
+  size_t unstored_row_bytes_ = 0;
 
   std::shared_ptr<const OpenPart> part_;
   uint64_t first_row_id_ = 0;

@@ -9,6 +9,7 @@
 namespace zebra {
 namespace {
 
+constexpr size_t kFewRows = 4;
 constexpr size_t kFirstRowsAtOnce = size_t{1} << 14;
 constexpr size_t kMostRowsAtOnce = size_t{1} << 19;
 constexpr size_t kMostBytesAtOnce = size_t{1} << 30;
@@ -26,14 +27,17 @@ class Taker {
   const Schema& schema() const { return fetcher_.schema(); }
 
   std::optional<Batch> next() {
+    if (done_ == 0 && rows_.size() > kFewRows) {
+      const RowRange first = {rows_[0], rows_[0] + 1};
+      at_once_ = rows_that_fit(fetcher_.fetch({&first, 1}), kFirstRowsAtOnce);
+    }
     while (done_ < rows_.size()) {
       std::vector<RowRange> ids(std::min(at_once_, rows_.size() - done_));
       for (size_t i = 0; i < ids.size(); ++i) ids[i] = {rows_[done_ + i], rows_[done_ + i] + 1};
       try {
         Batch batch = fetcher_.fetch(ids, ids.size() == 1 ? SIZE_MAX : most_bytes_);
         done_ += ids.size();
-        const size_t fit = most_bytes_ / 2 / (batch_bytes(batch) / ids.size() + 1);
-        at_once_ = std::clamp<size_t>(fit, 1, std::min(16 * ids.size(), kMostRowsAtOnce));
+        at_once_ = rows_that_fit(batch, std::min(16 * ids.size(), kMostRowsAtOnce));
         return batch;
       } catch (const TooMuchText&) {
         if (ids.size() == 1) throw;
@@ -44,6 +48,11 @@ class Taker {
   }
 
  private:
+  size_t rows_that_fit(const Batch& sample, size_t most) const {
+    return std::clamp<size_t>(most_bytes_ / 2 / (batch_bytes(sample) / sample.num_rows + 1), 1,
+                              most);
+  }
+
   std::shared_ptr<const OpenUnion> source_;
   UnionFetcher fetcher_;
   std::vector<uint64_t> rows_;

@@ -17,14 +17,18 @@ def peak():
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 before = peak()
-scan = zt.open(sys.argv[1], threads=2).read(latest=sys.argv[2] == "True")
+table = zt.open(sys.argv[1], threads=2)
+latest, take = (word == "True" for word in sys.argv[2:])
+scan = table.take(range(table.num_rows)) if take else table.read(latest=latest)
 print(sum(map(len, pa.RecordBatchReader.from_stream(scan))), (peak() - before) >> 10)
 """
 
 
-def scan(path, latest=False):
+def scan(path, latest=False, take=False):
     """The number of rows, and the MiB that reading them took."""
-    words = subprocess.check_output([sys.executable, "-c", SCAN, path, str(latest)]).split()
+    words = subprocess.check_output(
+        [sys.executable, "-c", SCAN, path, str(latest), str(take)]
+    ).split()
     return int(words[0]), int(words[1])
 
 
@@ -35,6 +39,27 @@ def test_memory_does_not_grow_with_the_table(path):
     for latest, count in [(False, 12 << 20), (True, 1)]:
         rows, growth = scan(path, latest)
         assert (rows, growth < 64) == (count, True), growth
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(("size", "count"), [(256, 400_000), (50_000, 4_000)])
+def test_the_nulls_of_a_column_that_a_table_lacks_are_bounded(tmp_path, size, count):
+    vector = pa.array([{"v": [1.0] * size}], pa.struct([("v", pa.list_(pa.float32(), size))]))
+    zt.write(tmp_path / "a", pa.table({"k": range(count)}))
+    zt.write(tmp_path / "b", pa.table({"k": [count], "vector": vector}))
+    rows, growth = scan(tmp_path / "*")
+    assert (rows, growth < 96) == (count + 1, True), growth
+    backwards = zt.open(tmp_path / "*").read(where="k <> 3900", reversed=True, limit=5_000)
+    keys = [k for batch in backwards.batches() for k in pa.record_batch(batch)["k"].to_pylist()]
+    assert keys == [k for k in range(count, -1, -1) if k != 3900][:5_000]
+
+
+@pytest.mark.unsanitized
+def test_a_take_of_large_rows_is_bounded(path):
+    row = pa.record_batch({"v": pa.ListArray.from_arrays([0, 1 << 18], pa.repeat(7, 1 << 18))})
+    zt.write(path, pa.Table.from_batches([row] * 300))  # 600 MiB.
+    rows, growth = scan(path, take=True)
+    assert (rows, growth < 400) == (300, True), growth
 
 
 @pytest.mark.unsanitized
