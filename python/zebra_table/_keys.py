@@ -31,6 +31,15 @@ def _items(columns: Columns) -> list[str] | None:
     return None if columns is None else projection(columns)
 
 
+def _listed(values: Any) -> list[Any]:
+    """The items of any iterable; those of an Arrow or NumPy array as plain Python objects."""
+    if hasattr(values, "to_pylist"):
+        return list(values.to_pylist())
+    # NumPy would list a time as a bare count, which loses its unit.
+    is_time = getattr(getattr(values, "dtype", None), "kind", None) in ("M", "m")
+    return list(values.tolist() if hasattr(values, "tolist") and not is_time else values)
+
+
 class Split:
     """A share of a table's rows, for `Table.read` in any process. Its token alone will do."""
 
@@ -151,13 +160,12 @@ class Keyed:
         """What `get` gives for each key, which is a value or a tuple of them."""
         if isinstance(keys, str | bytes):
             raise TypeError(f"keys must be a list of keys, not one {type(keys).__name__}")
-        listed = keys.tolist() if hasattr(keys, "tolist") else keys
-        return self._lookup(columns, latest, row_id).get_many([self._key(key) for key in listed])
+        wanted = [self._key(key) for key in _listed(keys)]
+        return self._lookup(columns, latest, row_id).get_many(wanted)
 
     def take(self, row_numbers: Iterable[SupportsIndex], columns: Columns = None) -> Take:
         """The rows at those positions, in that order. They may repeat, but must be there."""
-        rows = row_numbers.tolist() if hasattr(row_numbers, "tolist") else row_numbers
-        return Take(_core.Take(self._reader, list(rows), _items(columns)))
+        return Take(_core.Take(self._reader, _listed(row_numbers), _items(columns)))
 
     def cursor(
         self,

@@ -19,6 +19,8 @@ def convert(name: str, column_type: str, value: Any) -> object:
             return _decimal_words(decimal.Decimal(value))
         if getattr(value, "shape", None) == () and value.dtype.kind in "biuf":  # NumPy's scalars.
             return value.item()
+        if getattr(value, "shape", None) == () and value.dtype.kind in "Mm":
+            return _numpy_count(column_type, value)
         raise ValueError("Zebra has no such type")
     except ValueError as error:
         column = f"the {column_type} column {name!r}"
@@ -50,6 +52,28 @@ def _count_of_units(column_type: str, value: dt.date | dt.time | dt.timedelta) -
         raise ValueError(f"it is a {value_kind}")
     microseconds = (span.days * 86_400 + span.seconds) * 10**6 + span.microseconds
     nanoseconds = microseconds * 1000 + int(getattr(span, "nanoseconds", 0))  # As pandas has.
+    return _in_unit(nanoseconds, unit)
+
+
+def _numpy_count(column_type: str, value: Any) -> int | None:
+    item = value.item()  # A bare count if no class of `datetime` has its unit; None for NaT.
+    if item is None:
+        return None
+    kind, unit, zone = split_type(column_type)
+    if zone:
+        raise ValueError("one has a time zone and the other has none")
+    if kind not in (("timestamp", "date") if value.dtype.kind == "M" else ("duration",)):
+        raise ValueError("it is another kind of value")
+    if isinstance(item, int):
+        if not value.dtype.name.endswith("[ns]"):
+            raise ValueError("its unit or its year is out of range")
+        return _in_unit(item, unit)
+    if isinstance(item, dt.date):
+        item -= EPOCH if isinstance(item, dt.datetime) else EPOCH.date()
+    return _in_unit(item // dt.timedelta(microseconds=1) * 1000, unit)
+
+
+def _in_unit(nanoseconds: int, unit: str) -> int:
     count, rest = divmod(nanoseconds, NANOSECONDS[unit or "day"])
     if rest:
         raise ValueError("it is finer than the column's unit")

@@ -329,6 +329,20 @@ def test_a_table_without_rows(path):
     assert (table.status()["first_key"], table.cursor().row) == (None, None)
 
 
+def test_keys_may_come_in_arrays(path):
+    times = [dt.datetime(2026, 1, 31), dt.datetime(2026, 1, 31, 0, 0, 1)]
+    data = pa.table({"at": pa.array(times, pa.timestamp("ms"))})
+    zt.write(path, data, sort="at")
+    table, found = zt.open(path), [[{"at": time}] for time in times]
+    assert table.get_many(data["at"]) == found
+    for unit in ("s", "us", "ns"):
+        assert table.get_many(np.array([*times, None], f"M8[{unit}]")) == [*found, []]
+    assert table.get(np.datetime64("2026-01-31")) == found[0]
+    for key in (np.datetime64(1, "ns"), np.datetime64(1, "ps"), np.timedelta64(1, "s")):
+        with pytest.raises(zt.InvalidArgument, match="does not fit"):
+            table.get(key)
+
+
 def test_mistakes_are_named(tmp_path):
     rows = pa.table({"k": pa.array([1, 2], pa.int8())})
     zt.write(tmp_path / "sorted", rows, sort="k")
