@@ -104,6 +104,7 @@ class MergedLanes {
     share.memory_budget /= lanes.size();
     if (lanes.size() > kMostParallelLanes) share.threads = 1;
     std::vector<BatchSource> sources;
+    sources.reserve(lanes.size());
     for (size_t lane = 0; lane < lanes.size(); ++lane) {
       sources.push_back(
           in_turn(lanes[lane].size(), [this, share, lane, tables = lanes[lane]](size_t i) {

@@ -65,7 +65,7 @@ class Nesting {
   // Returns where the field is not null, given where its parent is not.
   const Buffer& check_nulls(const StoredNode& node, size_t length, const Buffer& parent) {
     const std::optional<size_t> nulls = node.column_of_nulls();
-    if (!nulls) return parent;
+    if (!nulls) return parent;  // NOLINT(bugprone-return-const-ref-from-parameter): it is kept.
     const Buffer& valid = shape(*nulls, length).valid;
     expect(includes(parent, valid, length), *nulls, "it has a value where its parent is null");
     expect(

@@ -60,6 +60,7 @@ double share_of(const RowWeights& weights, size_t shares, size_t count) {
 std::vector<uint64_t> cuts_between_rows(const OpenUnion& source, const RowWeights& weights,
                                         size_t count) {
   std::vector<uint64_t> cuts;
+  cuts.reserve(count);
   for (size_t i = 0; i < count; ++i) cuts.push_back(weights.row_at(share_of(weights, i, count)));
   cuts.push_back(source.num_rows());
   return cuts;

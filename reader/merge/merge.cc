@@ -54,7 +54,7 @@ inline Merge::Contender Merge::contender(size_t source) const {
   const Cursor& cursor = cursors_[source];
   if (!cursor.batch) return {~UInt128{0}, source};
   const UInt128* prefix = cursor.prefixes.data() + cursor.row;
-  __builtin_prefetch(prefix + Buffer::kSlack / sizeof *prefix);
+  __builtin_prefetch(reinterpret_cast<const char*>(prefix) + Buffer::kSlack);
   return {*prefix ^ flip_, source};
 }
 

@@ -32,6 +32,7 @@ class Columns {
     const size_t first_new = seen_.size();
     std::vector<size_t> positions;
     const Schema schema = table.layout->readable_schema();
+    positions.reserve(schema.fields.size());
     for (const Field& field : schema.fields) positions.push_back(add(field, table));
     for (const GroupDefinition& group : table.manifest.definition().groups) {
       GroupDefinition& target = group_like(group);

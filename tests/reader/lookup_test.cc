@@ -177,6 +177,7 @@ TEST(Lookups, GoOnInThreadsAndForksWhileTheCacheTurnsOver) {
     return true;
   };
   std::vector<std::jthread> threads;
+  threads.reserve(3);
   for (unsigned seed = 0; seed < 3; ++seed) {
     threads.emplace_back([&, seed](const std::stop_token& stop) {
       for (unsigned turn = 0; !stop.stop_requested(); ++turn)

@@ -75,6 +75,7 @@ class RowKeys : public TableTest {
     reader.emplace(path, options);
     const Batch rows = *reader->read({.row_id = sort.empty()}).next();
     std::vector<const Column*> sources;
+    sources.reserve(rows.columns.size());
     for (const Column& column : rows.columns) sources.push_back(&column);
     const Column encoded = sort.empty()
                                ? encode_row_ids(rows.columns[0])
@@ -120,7 +121,7 @@ TEST_F(RowKeys, AnyBytesBoundKeysThatAscend) {
                                                {"a:bytes, b:bytes", "a, b"},
                                                {"a:bool, b:double", "a, b"},
                                                {"a:int", ""}}) {
-    SCOPED_TRACE(path = "table of " + columns + sort);
+    SCOPED_TRACE(path = ("table of " + columns).append(sort));
     write(columns, sort, columns == "a:bytes, b:int16" || columns == "a:bool, b:double" ? -300 : 1);
     ASSERT_TRUE(key_bytes_ascend(*reader->source()));
     ASSERT_TRUE(std::ranges::is_sorted(keys));

@@ -33,6 +33,7 @@ class Wire::Meter final : public TVirtualTransport<Meter> {
 
   void restart() { count_ = 0; }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Thrift's way to override.
   uint32_t read(uint8_t* out, uint32_t size) {
     if (count_ > kMaxCallBytes) throw TProtocolException(TProtocolException::SIZE_LIMIT);
     while (true) {
@@ -47,6 +48,7 @@ class Wire::Meter final : public TVirtualTransport<Meter> {
   }
 
   void write(const uint8_t* bytes, uint32_t size) { socket_->write(bytes, size); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   std::shared_ptr<TSocket> socket_;
@@ -88,7 +90,7 @@ bool Wire::is_bad_call(const TException& error) {
 Wire::Call Wire::begin_call() {
   meter_->restart();
   Call call;
-  TMessageType type{};
+  TMessageType type = apache::thrift::protocol::T_CALL;
   protocol_->readMessageBegin(call.name, type, call.number);
   if (type != T_CALL) throw TProtocolException(TProtocolException::INVALID_DATA);
   return call;

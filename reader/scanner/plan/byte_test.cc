@@ -96,6 +96,7 @@ ByteTest ByteTest::of(const CellTest& test) {
 
 ByteTest ByteTest::of(const FuzzyRowFilter& filter) {
   std::vector<TextRange> fixed_starts;
+  fixed_starts.reserve(filter.patterns.size());
   for (const auto& [key, mask] : filter.patterns) {
     fixed_starts.push_back(starting_with(key.substr(0, mask.find_first_not_of('\0'))));
   }

@@ -24,6 +24,7 @@ std::optional<Predicate> key_test(const Filter& filter) {
   const auto* multi = filter_as<MultiRowRangeFilter>(filter);
   if (multi == nullptr) return std::nullopt;
   std::vector<TextRange> ranges;
+  ranges.reserve(multi->ranges.size());
   for (const auto& [start, include_start, stop, include_stop] : multi->ranges) {
     ranges.push_back(between(start, include_start, stop, include_stop));
   }
@@ -91,6 +92,7 @@ Inclusion inclusion_of(const Filter& filter, const Walking& how) {
   }
   if (const auto* listed = filter_as<TimestampsFilter>(filter)) {
     std::vector<OrdinalRange> ranges;
+    ranges.reserve(listed->timestamps.size());
     for (const int64_t timestamp : listed->timestamps) ranges.push_back({timestamp, timestamp});
     return {.cells = timestamp_in(std::move(ranges), how.versioned), .jumps = true};
   }

@@ -65,6 +65,7 @@ Predicate Predicate::selection(std::span<const CellSelection> cells) {
     qualifier ? named.push_back(just(*qualifier)) : named.clear();
   }
   std::vector<Predicate> terms;
+  terms.reserve(families.size());
   for (auto& [family, named] : families) {
     terms.push_back(all({test(Kind::Family, {just(family)}),
                          test(Kind::Qualifier, named.empty() ? all_bytes() : std::move(named))}));
