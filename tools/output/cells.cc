@@ -44,7 +44,14 @@ Cell escape_text(std::string_view text, const RowStyle& style, char* out) {
   bool quoted = text.empty();
   size_t size = 0;
   if (style.spreadsheet && trimmed(text).find_first_of("=+-@\t\r\n") == 0) out[size++] = '\'';
+  // One that splits at semicolons does not see our quotes, and starts cells within the value.
+  bool starts_cell = false;
   for (const char c : text) {
+    if (style.spreadsheet) {
+      if (starts_cell && (c == '=' || c == '+' || c == '-' || c == '@')) out[size++] = '\'';
+      starts_cell = c == ';' || c == '\n' || c == '\r' ||
+                    (starts_cell && (c == ' ' || c == '\t' || c == '"'));
+    }
     quoted |= c == ',' || c == '"' || static_cast<uint8_t>(c) < ' ' ||
               (any_delimiter && (c == ';' || c == '|'));
     out[size++] = c;
