@@ -207,6 +207,7 @@ TEST(FilterLanguage, PrintsWhatItReads) {
            "ColumnPaginationFilter(1, 'q') AND ColumnPaginationFilter(1, 2)",
            "SingleColumnValueExcludeFilter('f', 'q', >=, 'double:1e3', true, false)",
            "DependentColumnFilter('f', 'q', false, <, 'substring:x')",
+           R"(RowFilter(=, 'regexbytes:\d\x00\xFF\x2A\x5C\\x01'))",
        }) {
     EXPECT_EQ(parse(text)->to_string(), text);
   }
@@ -214,6 +215,8 @@ TEST(FilterLanguage, PrintsWhatItReads) {
             "KeyOnlyFilter() OR (PageFilter(1) AND SKIP PageFilter(2))");
   EXPECT_EQ(parse("MultiRowRangeFilter('c', 'a', 'b')")->to_string(),
             "MultiRowRangeFilter('a', true, 'd', false)");
+  EXPECT_EQ(parse_filter(R"(RowFilter(=, 'regexstring:\xE9'))")->to_string(),
+            R"(RowFilter(=, 'regexstring:\x{E9}'))");
   EXPECT_EQ(filter_as<PrefixFilter>(*parse(R"(PrefixFilter('\xff'))"))->prefix, "\xFF");
   EXPECT_EQ(filter_as<PrefixFilter>(*parse_filter(R"(PrefixFilter('\xff'))"))->prefix, "\\xff");
 }
