@@ -85,6 +85,19 @@ class Pattern {
   std::string longest_literal_;
 };
 
+// One search runs through all the values, which lie end to end.
+template <typename Visit>
+void for_each_holder(const Column& column, std::string_view literal, Visit visit) {
+  const std::string_view all(column.values.as<char>(), column.values.size());
+  const uint32_t* offsets = text_offsets(column);
+  for (size_t row = 0; row < column.length; ++row) {
+    const size_t found = offsets[row] + find_text(all.substr(offsets[row]), literal);
+    if (found == all.size()) return;
+    row += lane_kernels().count_up_to(offsets + row + 1, static_cast<uint32_t>(found));
+    if (found + literal.size() <= offsets[row + 1]) visit(row);
+  }
+}
+
 }  // namespace
 
 void mark_matches(const Like& like, const Column& column, uint8_t* bits) {
@@ -95,16 +108,13 @@ void mark_matches(const Like& like, const Column& column, uint8_t* bits) {
       put_bit(bits, row, pattern.matches(column.text(row)));
     return;
   }
-  // One search runs through all the values, which lie end to end.
-  const std::string_view all(column.values.as<char>(), column.values.size());
-  const uint32_t* offsets = text_offsets(column);
-  for (size_t row = 0; row < column.length; ++row) {
-    const size_t found = offsets[row] + find_text(all.substr(offsets[row]), literal);
-    if (found == all.size()) return;
-    row += lane_kernels().count_up_to(offsets + row + 1, static_cast<uint32_t>(found));
-    if (found + literal.size() > offsets[row + 1]) continue;
+  for_each_holder(column, literal, [&](size_t row) {
     put_bit(bits, row, pattern.is_contains() || pattern.matches(column.text(row)));
-  }
+  });
+}
+
+void mark_holders(std::string_view literal, const Column& column, uint8_t* bits) {
+  for_each_holder(column, literal, [&](size_t row) { put_bit(bits, row, true); });
 }
 
 }  // namespace zebra

@@ -11,4 +11,7 @@ namespace zebra {
 // not.
 void mark_matches(const Like& like, const Column& column, uint8_t* bits);
 
+// Sets the bit of each value that holds `literal`, which is not empty.
+void mark_holders(std::string_view literal, const Column& column, uint8_t* bits);
+
 }  // namespace zebra

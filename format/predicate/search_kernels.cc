@@ -49,6 +49,15 @@ bool all_ascii(const uint8_t* bytes, size_t size) {
   return seen < 0x80;
 }
 
+void lower_capitals(uint8_t* bytes, size_t size) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  for (size_t at = 0; at < size; at += hn::Lanes(tag)) {
+    const auto text = hn::LoadU(tag, bytes + at);
+    const auto is_capital = hn::Lt(hn::Sub(text, hn::Set(tag, 'A')), hn::Set(tag, 26));
+    hn::StoreU(hn::Or(text, hn::IfThenElseZero(is_capital, hn::Set(tag, 0x20))), tag, bytes + at);
+  }
+}
+
 }  // namespace
 }  // namespace zebra::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -58,6 +67,12 @@ namespace zebra {
 
 HWY_EXPORT(search);
 HWY_EXPORT(all_ascii);
+HWY_EXPORT(lower_capitals);
+
+bool lower_ascii(uint8_t* bytes, size_t size) {
+  HWY_DYNAMIC_DISPATCH(lower_capitals)(bytes, size);
+  return is_ascii(bytes, size);
+}
 
 bool is_ascii(const uint8_t* bytes, size_t size) {
   return HWY_DYNAMIC_DISPATCH(all_ascii)(bytes, size);

@@ -12,4 +12,7 @@ size_t find_text(std::string_view text, std::string_view needle);
 
 bool is_ascii(const uint8_t* bytes, size_t size);
 
+// Lowers only ASCII letters, and returns whether all was ASCII. `bytes` must have slack too.
+bool lower_ascii(uint8_t* bytes, size_t size);
+
 }  // namespace zebra

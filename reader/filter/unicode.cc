@@ -4,11 +4,13 @@
 #include <unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
+#include "format/base/bits.h"
+#include "format/predicate/like.h"
 #include "format/predicate/search_kernels.h"
-#include "format/text/digits.h"
 #include "zebra/text.h"
 
 namespace zebra {
@@ -27,23 +29,12 @@ std::string lower_case(std::string_view bytes) {
   return {reinterpret_cast<const char*>(lower.get()), size};
 }
 
-// Lowers only ASCII letters, in whole words of `text`. Returns whether all was ASCII.
-bool lower_ascii(char* text, size_t size) {
-  uint64_t high_bits = 0;
-  for (size_t at = 0; at < size; at += 8) {
-    const auto word = load<uint64_t>(text + at);
-    const uint64_t low = word & each_byte(0x7F);
-    const uint64_t capitals =
-        (low + each_byte(0x80 - 'A')) & ~(low + each_byte(0x7F - 'Z')) & ~word & each_byte(0x80);
-    store(text + at, word | capitals >> 2);
-    high_bits |= word & each_byte(0x80) & first_bytes_mask(size - at);
-  }
-  return high_bits == 0;
-}
+// The only other characters that turn into ASCII: a dotted I and the Kelvin sign.
+constexpr std::array<std::string_view, 2> kLowerToAscii = {"\u0130", "\u212A"};
 
-// Whether it holds U+0130 or the Kelvin sign, the only other characters that turn into ASCII.
 bool lowers_to_ascii(std::string_view text) {
-  return find_text(text, "\u0130") != text.size() || find_text(text, "\u212A") != text.size();
+  return std::ranges::any_of(kLowerToAscii,
+                             [&](auto sign) { return find_text(text, sign) != text.size(); });
 }
 
 }  // namespace
@@ -73,10 +64,24 @@ bool CaselessSearch::is_found_in(std::string_view bytes) const {
     return std::string_view(scratch.data(), text.copy(scratch.data(), text.size()));
   };
   std::string_view text = with_slack(bytes);
-  if (!lower_ascii(scratch.data(), text.size()) && (!needle_is_ascii_ || lowers_to_ascii(text))) {
+  if (!lower_ascii(reinterpret_cast<uint8_t*>(scratch.data()), text.size()) &&
+      (!needle_is_ascii_ || lowers_to_ascii(text))) {
     text = with_slack(lower_case(bytes));
   }
   return find_text(text, needle_) != text.size();
+}
+
+Buffer CaselessSearch::candidates(const Column& texts) const {
+  if (needle_.empty() || !needle_is_ascii_) return make_bits(texts.length, true);
+  Buffer bits = make_bits(texts.length, false);
+  Column lower = {.length = texts.length};
+  lower.offsets.append(texts.offsets.data(), texts.offsets.size());
+  lower.values.append(texts.values.data(), texts.values.size());
+  if (!lower_ascii(lower.values.data(), lower.values.size())) {
+    for (const std::string_view sign : kLowerToAscii) mark_holders(sign, lower, bits.data());
+  }
+  mark_holders(needle_, lower, bits.data());
+  return bits;
 }
 
 }  // namespace zebra

@@ -7,6 +7,7 @@
 #include "format/base/bits.h"
 #include "format/base/ordinal.h"
 #include "format/key/cell_bytes.h"
+#include "reader/filter/unicode.h"
 #include "reader/where/combine.h"
 
 namespace zebra {
@@ -101,6 +102,18 @@ class Bisection {
   std::vector<OrdinalRange> passing_;
 };
 
+// A value in which the search is sure to find nothing fares as an empty one does.
+OpaqueTest test_for_substring(const std::shared_ptr<const ByteTest>& test, const Type& type) {
+  return {[test, type, search = CaselessSearch(test->comparator->operand())](const Column& values,
+                                                                             uint8_t* bits) {
+    const Column converted = is_text(type) ? Column() : to_cell_bytes(type, values);
+    const Column& cells = is_text(type) ? values : converted;
+    fill_bits(bits, 0, values.length, test->passes(""));
+    for_each_bit(search.candidates(cells).data(), values.length, true,
+                 [&](size_t row) { put_bit(bits, row, test->passes(cells.text(row))); });
+  }};
+}
+
 // Once the test has thrown, every value passes, and the walk finds out whether the scan is to fail.
 OpaqueTest test_each_value(const std::shared_ptr<const ByteTest>& test, const Type& type) {
   return {[test, type, threw = std::make_shared<std::atomic<bool>>()](const Column& values,
@@ -138,8 +151,11 @@ Condition ValueConditions::of(const std::shared_ptr<const ByteTest>& test, const
   }
   std::vector<Condition> terms;
   if (is_text(type) && !is_all(test->ranges)) terms.push_back(in_ranges(column, test->ranges));
-  if (test->rest || terms.empty())
+  if (test->comparator != nullptr && test->comparator->kind() == ComparatorKind::Substring) {
+    terms.push_back({ColumnTest{column, test_for_substring(test, type)}});
+  } else if (test->rest || terms.empty()) {
     terms.push_back({ColumnTest{column, test_each_value(test, type)}});
+  }
   return all_of(std::move(terms));
 }
 
