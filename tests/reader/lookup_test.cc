@@ -185,11 +185,16 @@ TEST(Lookups, GoOnInThreadsAndForksWhileTheCacheTurnsOver) {
     });
   }
   for (unsigned turn = 0; turn < 8; ++turn) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    // A child would inherit the locks that other threads hold in the sanitizer's allocator.
+    EXPECT_TRUE(gets_are_right(turn, 100));
+#else
     const pid_t child = fork();
     if (child == 0) _exit(gets_are_right(turn, 100) ? 0 : 1);
     int status = -1;
     waitpid(child, &status, 0);
     EXPECT_EQ(status, 0);
+#endif
   }
 }
 
