@@ -19,3 +19,7 @@ target_link_libraries(hbase_thrift PUBLIC ${THRIFT_LIBRARY})
 # Most of the service is clients, which are never called. Its own work is a few steps a call.
 set_property(SOURCE ${generated}/Hbase.cpp PROPERTY COMPILE_OPTIONS -O0 -ffunction-sections)
 target_link_options(hbase_thrift INTERFACE LINKER:--gc-sections)
+if(ZEBRA_SANITIZE)
+  # Thrift's headers cast bytes from the wire to enums before they check them.
+  target_compile_options(hbase_thrift PUBLIC -fno-sanitize=enum)
+endif()
