@@ -150,6 +150,16 @@ def test_mixed_conditions_across_stripes(path):
         pair.check(condition(rand, data, rand.randrange(4)), rand.sample(data.column_names, 3))
 
 
+@pytest.mark.parametrize("shared", [0, 250, 300])
+def test_strings_that_differ_past_the_end_of_their_statistics(path, shared):
+    rand = random.Random(shared)
+    tails = sorted("".join(rand.choices(["a", "b" * 7, "é"], k=9)) for _ in range(10_000))
+    data = pa.table({"text": ["p" * shared + tail for tail in tails]})
+    pair = Pair(path, data)
+    for _ in range(60):
+        pair.check(condition(rand, data, rand.choice([0, 0, 1])))
+
+
 def test_corners(path):
     limits = [-(2**63), 2**53, 2**53 + 1, 0, 2**63 - 1, None]
     cents = [decimal.Decimal(text) for text in ["0.05", "0.07", "-0.01", "0", "999.99"]]
