@@ -25,7 +25,7 @@ struct Options {
   // The most threads that one scan or one inserter keeps busy. 0 means every core.
   size_t threads = 0;
 
-  // Roughly the most bytes that one scan or one inserter holds.
+  // Roughly the most bytes that one scan, one inserter, or the page cache of a Reader holds.
   size_t memory_budget = size_t{256} << 20;
 
   // On creation: the `long` or `timestamp` column that orders the rows of one key, newest first.
