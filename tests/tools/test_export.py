@@ -74,7 +74,7 @@ def test_json_keeps_nan_apart_from_null(zebra):
 def test_a_spreadsheet_gets_no_formula(zebra):
     zebra.load("=a,b\n=1+1,-2\n@x;=y,3\n")
     text = zebra.run("export", "t", "--spreadsheet").decode()
-    assert text == '\ufeff"\'=a",b\n\'=1+1,-2\n"\'@x;\'=y",3\n'
+    assert text == "\ufeff\"'=a\",b\n'=1+1,-2\n\"'@x;'=y\",3\n"
     schema = ("--schema", "a:double, b:duration(s), c:date, d:bytes")
     zebra.load("a,b,c,d\n-inf,-PT5S,-0001-01-01,=A1\n-1.5,PT5S,2024-02-29,\n", *schema)
     lines = zebra.run("export", "t", "--spreadsheet").decode().splitlines()
