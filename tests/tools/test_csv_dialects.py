@@ -107,7 +107,7 @@ def test_a_quote_within_a_field_is_text(zebra):
         (b'[\n {"a": 1}\n]\n', "is JSON"),
         (b"", "is empty"),
         (b'"a\n\0",b\n1,2\n', "zero byte"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
     ],
 )
 def test_a_malformed_file_gets_one_message_and_leaves_nothing(zebra, text, message):

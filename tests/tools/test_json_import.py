@@ -68,7 +68,9 @@ def test_rows_that_straddle_chunks(zebra, indent):
 
 
 def test_pipes_packed_and_several_files(zebra):
-    zebra.run("import", "-", "piped", "--format", "jsonl", stdin=gzip.compress(LINES.encode()))
+    zebra.run(
+        "import", "-", "piped", "--format", "jsonl", stdin=gzip.compress(LINES.encode(), mtime=0)
+    )
     assert zebra.rows("piped") == ROWS
     Path("a.jsonl.gz").write_bytes(gzip.compress(b'{"a":1}'))
     Path("b.json").write_text('[{"b":"x","a":2.5}]')
