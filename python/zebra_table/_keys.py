@@ -192,10 +192,10 @@ class Keyed:
             reversed=reversed,
             limit=None,
             split=split,
+            columns=columns,
+            latest=latest,
+            row_id=row_id,
         )
-        if columns is not None:
-            scan.columns = projection(columns)
-        scan.latest, scan.row_id = bool(latest), bool(row_id)
         return Cursor(self._reader, scan)
 
     def splits(

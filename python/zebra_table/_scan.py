@@ -103,8 +103,11 @@ def make_scan(
     reversed: bool,
     limit: int | None,
     split: Splitting | str | None,
+    columns: str | Iterable[str] | None = None,
+    latest: bool = False,
+    row_id: bool = False,
 ) -> _core.Scan:
-    """What the reader and the scanner have in common: which rows."""
+    """All of a scan but its cells. The scanner has no use for the last three."""
     scan = _core.Scan()
     scan.where = _arguments.text("where", where)
     if start is not None:
@@ -117,4 +120,7 @@ def make_scan(
         scan.limit = _arguments.count("limit", limit)
     if split is not None:
         scan.set_split(split if isinstance(split, str) else split.token)
+    if columns is not None:
+        scan.columns = projection(columns)
+    scan.latest, scan.row_id = bool(latest), bool(row_id)
     return scan

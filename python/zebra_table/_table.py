@@ -5,7 +5,7 @@ import os
 from . import _arguments, _core
 from ._keys import Keyed
 from ._layouts import cast_stream
-from ._scan import Scan, make_key, make_scan, projection
+from ._scan import Scan, make_key, make_scan
 from ._scanner import Cell, Result, Scanner, choose_cells
 from ._schema import Schema
 
@@ -117,10 +117,10 @@ class Table(Keyed):
             reversed=reversed,
             limit=limit,
             split=split,
+            columns=columns,
+            latest=latest,
+            row_id=row_id,
         )
-        if columns is not None:
-            scan.columns = projection(columns)
-        scan.latest, scan.row_id = bool(latest), bool(row_id)
         return Scan(self._reader, choose_cells(scan, cells, filter, versions, time_range))
 
     def scanner(
