@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include "format/cache/cached_part.h"
+#include "format/column/null_kernels.h"
 #include "format/column/rows.h"
 #include "format/column/stored_form.h"
 #include "format/column/text_column.h"
 #include "format/column/validity.h"
-#include "format/lanes/lane_reader.h"
+#include "format/file/page_validity.h"
 #include "zebra/text.h"
 
 namespace zebra {
@@ -16,13 +17,23 @@ namespace {
 // A PageIndex takes about this much, and two bits a row.
 constexpr size_t kPageIndexBytes = 512;
 
+// Where some rows of a page that omits nulls have their values.
+struct Gaps {
+  Gaps(const CachedPage& page, size_t first, size_t count)
+      : first_value(count_bits(page.validity.data(), first)) {
+    copy_bits(page.validity.data(), first, valid.data(), 0, count);
+    values = count_bits(valid.data(), count);
+  }
+
+  PageBits valid;
+  size_t first_value;
+  size_t values;
+};
+
 Buffer take_validity(ByteReader& page, size_t rows, size_t null_count) {
   if (null_count == 0) return {};
   Buffer bits = make_bits(rows, false);
-  if (null_count == rows) return bits;
-  PageLane flags;
-  read_lane(page, rows, flags.data());
-  lane_kernels().mark_inside(flags.data(), rows, 1, 0, bits.data());
+  read_validity(page, rows, null_count, bits.data());
   return bits;
 }
 
@@ -103,10 +114,12 @@ std::unique_ptr<CachedPage> CachedChunk::load_page(size_t index) const {
     }
     ByteReader bytes(content);
     loaded->validity = take_validity(bytes, rows, entry.null_count);
+    const size_t values = rows - (head_->omits_nulls ? entry.null_count : 0);
+    loaded->has_gaps = values != rows;
     if (codebook_ != nullptr) {
-      loaded->codes = LaneIndex(bytes, rows);
+      loaded->codes = LaneIndex(bytes, values);
     } else {
-      loaded->values = head_->decoder->index(bytes, rows);
+      loaded->values = head_->decoder->index(bytes, values);
     }
   });
   loaded->bytes_held = sizeof(CachedPage) + size + 2 * Buffer::kSlack + loaded->validity.size() +
@@ -152,24 +165,52 @@ void CachedChunk::read_page(size_t index, size_t first, size_t count, Column& ou
   if (out.null_count != 0 || !found.validity.empty()) {
     append_validity(found.validity.data(), first, count, out);
   }
-  if (codebook_ == nullptr) return found.values->read(first, count, out);
-  PageLane codes;
-  found.codes.read(first, count, codes.data());
-  if (!sources_.empty()) add_guesses(index, first, count, codes.data());
-  codebook_->expand(codes.data(), count, out);
+  if (codebook_ != nullptr) {
+    PageLane codes;
+    read_codes(found, index, first, count, codes.data());
+    return codebook_->expand(codes.data(), count, out);
+  }
+  if (!found.has_gaps) return found.values->read(first, count, out);
+  const Gaps gaps(found, first, count);
+  const size_t width = stored_type(field_.type).width();
+  Column values = {.values = Buffer(0)};
+  if (gaps.values != 0) found.values->read(gaps.first_value, gaps.values, values);
+  open_gaps(values.values.data(), width, gaps.valid.data(), count,
+            out.values.extend(count * width));
+  out.length += count;
 }
 
-void CachedChunk::add_guesses(size_t index, size_t first, size_t count, uint32_t* codes) const {
-  std::array<PageLane, 2> source_codes;
+void CachedChunk::read_codes(const CachedPage& found, size_t index, size_t first, size_t count,
+                             uint32_t* codes) const {
+  PageLane guesses;
+  if (!sources_.empty()) guess_codes(index, first, count, guesses.data());
+  if (!found.has_gaps) {
+    found.codes.read(first, count, codes);
+    if (!sources_.empty()) lane_kernels().add(codes, guesses.data(), count, codes);
+    return;
+  }
+  const Gaps gaps(found, first, count);
+  PageLane stored;
+  found.codes.read(gaps.first_value, gaps.values, stored.data());
+  if (!sources_.empty()) {
+    close_gaps(guesses.data(), sizeof(uint32_t), gaps.valid.data(), count, guesses.data());
+    lane_kernels().add(stored.data(), guesses.data(), gaps.values, stored.data());
+  }
+  open_gaps(stored.data(), sizeof(uint32_t), gaps.valid.data(), count, codes);
+}
+
+void CachedChunk::guess_codes(size_t index, size_t first, size_t count, uint32_t* guesses) const {
+  PageLane second_codes;
   for (size_t i = 0; i < sources_.size(); ++i) {
     const CachedChunk& source = part_.chunk(sources_[i], stripe_);
     require(source.codebook_ != nullptr && source.sources_.empty() && source.length_ == length_,
             "it is predicted from a column that cannot predict");
-    source.reading([&] { source.page(index).codes.read(first, count, source_codes[i].data()); });
+    source.reading([&] {
+      source.read_codes(source.page(index), index, first, count,
+                        i == 0 ? guesses : second_codes.data());
+    });
   }
-  uint32_t* guesses = source_codes[0].data();
-  head_->prediction.guess({guesses, source_codes[1].data()}, count, guesses);
-  lane_kernels().add(codes, guesses, count, codes);
+  head_->prediction.guess({guesses, second_codes.data()}, count, guesses);
 }
 
 void CachedChunk::append_nulls(size_t count, Column& out) const {

@@ -30,10 +30,13 @@ struct CachedPage final : Cache::Entry {
   size_t memory() const override { return bytes_held; }
 
   // Starts what reading that row of it needs on its way into the processor's cache.
-  void prefetch(size_t row) const { values ? values->prefetch(row) : codes.prefetch(row); }
+  void prefetch(size_t row) const {
+    if (!has_gaps) values ? values->prefetch(row) : codes.prefetch(row);
+  }
 
   std::unique_ptr<PageIndex> values;  // Null if the chunk has a codebook.
   Buffer validity;                    // Empty if no row is null.
+  bool has_gaps = false;              // Whether the values of null rows are left out.
   LaneIndex codes;
   std::shared_ptr<uint8_t> place;
   size_t bytes_held = 0;
@@ -80,7 +83,9 @@ class CachedChunk : public Cache::Entry {
   std::unique_ptr<CachedPage> load_page(size_t index) const;
   std::unique_ptr<Whole> load_whole() const;
   void read_page(size_t index, size_t first, size_t count, Column& out) const;
-  void add_guesses(size_t index, size_t first, size_t count, uint32_t* codes) const;
+  void read_codes(const CachedPage& found, size_t index, size_t first, size_t count,
+                  uint32_t* codes) const;
+  void guess_codes(size_t index, size_t first, size_t count, uint32_t* guesses) const;
   void append_nulls(size_t count, Column& out) const;
   void check_widths(size_t count, const Column& out) const;
 

@@ -1,12 +1,9 @@
 #include "format/column/stored_form.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "format/base/bits.h"
-#include "format/base/ordinal.h"
 #include "format/column/text_column.h"
-#include "format/encoding/page_size.h"
 
 namespace zebra {
 namespace {
@@ -30,12 +27,6 @@ Buffer bytes_to_bits(const Buffer& bytes, size_t count) {
     bits.data()[i / 8] = static_cast<uint8_t>(word * 0x0102040810204080 >> 56);
   }
   return bits;
-}
-
-// The first row from `row` on that is not null, or `end`.
-size_t next_value(const Column& column, size_t row, size_t end) {
-  while (row < end && !get_bit(column.validity.data(), row)) ++row;
-  return row;
 }
 
 void empty_null_texts(Column& column) {
@@ -73,8 +64,6 @@ void to_stored_form(const Type& type, Column& column) {
                  [&](size_t row) { std::memset(column.values.data() + row * width, 0, width); });
   } else if (type.has_text_offsets()) {
     empty_null_texts(column);
-  } else {
-    fill_null_rows(column, stored_type(type).width(), column.values.data());
   }
 }
 
@@ -86,22 +75,6 @@ void from_stored_form(const Type& type, Column& column) {
             "a value of fixed size has another");
     column.offsets = Buffer();
   }
-}
-
-void fill_null_rows(const Column& column, size_t width, uint8_t* values) {
-  const Type integer = {.id = TypeId::FixedBytes, .size = static_cast<int>(width)};
-  with_value_type(integer, [&]<typename T>(T) {
-    T* typed = reinterpret_cast<T*>(values);
-    const T any_value = typed[next_value(column, 0, column.length)];
-    for (size_t first = 0; first < column.length; first += kMaxPageRows) {
-      const size_t end = std::min(first + kMaxPageRows, column.length);
-      const size_t first_value = next_value(column, first, end);
-      T* page = typed + first;
-      page[0] = first_value < end ? typed[first_value] : any_value;
-      for_each_bit(column.validity.data() + first / 8, end - first, false,
-                   [&](size_t row) { page[row] = page[row == 0 ? 0 : row - 1]; });
-    }
-  });
 }
 
 }  // namespace zebra

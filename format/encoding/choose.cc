@@ -6,6 +6,7 @@
 #include "format/column/text_column.h"
 #include "format/encoding/alp.h"
 #include "format/encoding/dictionary.h"
+#include "format/encoding/float_bits.h"
 #include "format/encoding/frame.h"
 #include "format/encoding/plain.h"
 #include "format/encoding/prefix.h"
@@ -36,9 +37,10 @@ double sampled_bits(Encoder& encoder, size_t first, size_t count, Codec codec = 
 }
 
 std::unique_ptr<Encoder> encode_each_number(const Type& type, const Column& column) {
-  std::unique_ptr<Encoder> encoder = alp_stores(type) ? encode_alp(type, column) : nullptr;
-  if (encoder == nullptr) encoder = encode_frame(type, column);
-  return encoder != nullptr ? std::move(encoder) : encode_words(type, column);
+  const bool is_float = alp_stores(type);
+  std::unique_ptr<Encoder> encoder = (is_float ? encode_alp : encode_frame)(type, column);
+  if (encoder != nullptr) return encoder;
+  return is_float ? encode_float_bits(type, column) : encode_words(column);
 }
 
 // Null if the column has more than `limit` distinct values.
@@ -93,16 +95,15 @@ std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows, Cod
 }  // namespace
 
 size_t typical_row(const Type& type, const Column& column) {
-  if (type.has_text_offsets()) return row_holding(column, column.values.size() / 2);
-  size_t row = column.length / 2;
-  while (column.is_null(row)) row = (row + 1) % column.length;
-  return row;
+  return type.has_text_offsets() ? row_holding(column, column.values.size() / 2)
+                                 : column.length / 2;
 }
 
 ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
                                SymbolMemory& symbols) {
   if (!type.has_text_offsets()) return {encode_numbers(type, column)};
-  if (auto dictionary = try_dictionary(type, column, column.length / 4, codec)) {
+  const size_t num_values = column.length - column.null_count;
+  if (auto dictionary = try_dictionary(type, column, num_values / 4, codec)) {
     return {std::move(dictionary)};
   }
   const size_t rows = kTextPageBytes * column.length / (column.values.size() + 1);

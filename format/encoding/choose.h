@@ -12,8 +12,8 @@ struct ChosenEncoding {
   size_t page_rows = kMaxPageRows;
 };
 
-// Where to take a sample: in the middle of the values, which nulls and blanks may put far from the
-// middle row. Requires a row that is not null.
+// Where to take a sample: in the middle of the values, which blanks may put far from the middle
+// row.
 size_t typical_row(const Type& type, const Column& column);
 
 // Picks an encoding for a column in stored form, with at least one row, by trying samples of it.

@@ -37,22 +37,22 @@ class Codebook : public Decoder {
 
 class CodedEncoder final : public Encoder {
  public:
-  CodedEncoder(std::unique_ptr<const Codebook> codebook, Buffer codes)
+  CodedEncoder(std::shared_ptr<const Codebook> codebook, Buffer codes)
       : codebook_(std::move(codebook)), codes_(std::move(codes)) {}
 
-  const Codebook& codebook() const { return *codebook_; }
+  const std::shared_ptr<const Codebook>& codebook() const { return codebook_; }
 
-  // One for each row. Pages store what is here when they are written.
-  uint32_t* codes() { return codes_.as<uint32_t>(); }
+  // Leaves the encoder with no pages to write.
+  Buffer take_codes() { return std::move(codes_); }
 
   void write_header(Buffer& out) const override { codebook_->write_header(out); }
 
   void write_page(size_t first, size_t count, Buffer& out) override {
-    lane_.write(codes() + first, count, out);
+    lane_.write(codes_.as<uint32_t>() + first, count, out);
   }
 
  private:
-  std::unique_ptr<const Codebook> codebook_;
+  std::shared_ptr<const Codebook> codebook_;
   Buffer codes_;
   LaneWriter lane_;
 };

@@ -8,6 +8,7 @@
 #include "format/column/text_column.h"
 #include "format/encoding/alp.h"
 #include "format/encoding/dictionary.h"
+#include "format/encoding/float_bits.h"
 #include "format/encoding/frame.h"
 #include "format/encoding/plain.h"
 #include "format/encoding/prefix.h"
@@ -28,13 +29,15 @@ bool any_type(const Type& /*type*/) { return true; }
 bool text(const Type& type) { return type.has_text_offsets(); }
 bool numbers(const Type& type) { return !type.has_text_offsets(); }
 bool wide_numbers(const Type& type) { return type.width() >= 8; }
+bool widest_numbers(const Type& type) { return type.width() == 16; }
 
 // In the order of EncodingId.
 constexpr std::array kEncodings = {
-    Encoding{read_frame, numbers},       Encoding{read_wide_frame, wide_numbers},
-    Encoding{read_words, wide_numbers},  Encoding{read_alp, alp_stores},
-    Encoding{read_dictionary, any_type}, Encoding{read_plain, text},
-    Encoding{read_symbols, text},        Encoding{read_prefix, text},
+    Encoding{read_frame, numbers},         Encoding{read_wide_frame, wide_numbers},
+    Encoding{read_words, widest_numbers},  Encoding{read_alp, alp_stores},
+    Encoding{read_dictionary, any_type},   Encoding{read_plain, text},
+    Encoding{read_symbols, text},          Encoding{read_prefix, text},
+    Encoding{read_float_bits, alp_stores},
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ enum class EncodingId : uint8_t {
   Plain,
   Symbols,
   Prefix,
+  FloatBits,
 };
 
 class Encoder {
@@ -35,8 +36,8 @@ class Encoder {
 
   virtual void write_header(Buffer& out) const = 0;
 
-  // Appends rows [first, first + count), at most kMaxPageRows. `first` is a multiple of the page
-  // size. Pages may be written in any order, and more than once.
+  // Appends rows [first, first + count), at most kMaxPageRows. For text, `first` is a multiple of
+  // the page size. Pages may be written in any order, and more than once.
   virtual void write_page(size_t first, size_t count, Buffer& out) = 0;
 };
 

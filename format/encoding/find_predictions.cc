@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "format/column/null_kernels.h"
+#include "format/encoding/page_size.h"
 #include "format/lanes/lane_kernels.h"
+#include "format/lanes/lane_writer.h"
 
 namespace zebra {
 namespace {
@@ -19,10 +22,23 @@ bool worthwhile(double bits_before, double bits_after) {
   return bits_after + 3 <= bits_before && bits_after <= 0.75 * bits_before;
 }
 
-struct CodedColumn {
+// For each row of `values`, which stand in the rows of `chunk` from `first` on, a multiple of 8.
+double stored_bits(const RowCodes& chunk, size_t first, const uint32_t* values, size_t rows) {
+  if (chunk.validity == nullptr) return estimate_lane_bits(values, rows);
+  Buffer stored(rows * sizeof(uint32_t));
+  const size_t count =
+      close_gaps(values, sizeof(uint32_t), chunk.validity + first / 8, rows, stored.data());
+  if (count == 0) return kBitsOfAWrongGuess;
+  return estimate_lane_bits(stored.as<uint32_t>(), count) * static_cast<double>(count) /
+         static_cast<double>(rows);
+}
+
+size_t sampled_row(size_t i, size_t rows) {
+  return i * 0x9E3779B9 % (uint64_t{1} << 32) * rows >> 32;
+}
+
+struct CodedColumn : RowCodes {
   uint32_t position;
-  uint32_t* codes;
-  size_t num_codes;
   double bits;
   std::vector<uint32_t> sample;  // The codes of the same scattered rows in every column.
   bool is_source = false;
@@ -41,8 +57,7 @@ size_t stride_of(const CodedColumn* second) { return second != nullptr ? second-
 
 std::vector<uint32_t> sample_codes(const uint32_t* codes, size_t rows) {
   std::vector<uint32_t> sample(kRowsSampled);
-  for (uint32_t i = 0; i < kRowsSampled; ++i)
-    sample[i] = codes[uint64_t{i * 0x9E3779B9} * rows >> 32];
+  for (size_t i = 0; i < kRowsSampled; ++i) sample[i] = codes[sampled_row(i, rows)];
   return sample;
 }
 
@@ -73,7 +88,9 @@ void find_tables(std::span<CodedColumn> targets, CodedColumn& first, CodedColumn
   for (CodedColumn& target : targets) {
     if (&target == &first || &target == second) continue;
     const auto wrong = std::ranges::count_if(repeats, [&](const auto& pair) {
-      return target.sample[pair.first] != target.sample[pair.second];
+      return target.sample[pair.first] != target.sample[pair.second] &&
+             !target.is_null(sampled_row(pair.first, rows)) &&
+             !target.is_null(sampled_row(pair.second, rows));
     });
     const double bits =
         kBitsOfAWrongGuess * static_cast<double>(wrong) / static_cast<double>(repeats.size()) +
@@ -90,9 +107,9 @@ void find_followers(std::span<CodedColumn> targets, CodedColumn& source, size_t 
     if (&target == &source || !worthwhile(target.bits, 0) || !worthwhile(source.bits, 0)) continue;
     constexpr size_t kCount = kVectorSize / 2;
     Vector errors;
-    lane_kernels().subtract(target.codes + rows / 2, source.codes + rows / 2, kCount,
-                            errors.data());
-    const double bits = estimate_lane_bits(errors.data(), kCount);
+    const size_t first = rows / 2 / 8 * 8;
+    lane_kernels().subtract(target.codes + first, source.codes + first, kCount, errors.data());
+    const double bits = stored_bits(target, first, errors.data(), kCount);
     if (worthwhile(target.bits, bits))
       candidates.push_back({target.bits - bits, &target, &source, nullptr, false});
   }
@@ -124,7 +141,8 @@ Prediction try_candidate(const Candidate& candidate, size_t rows) {
   const auto stride = static_cast<uint32_t>(stride_of(candidate.second));
   Prediction prediction = candidate.by_table
                               ? Prediction::learn_table(sources, stride, first.num_codes * stride,
-                                                        {first.codes, last.codes}, codes, rows)
+                                                        {first.codes, last.codes}, codes,
+                                                        candidate.target->validity, rows)
                               : Prediction::same_as(first.position);
   Buffer error_memory(rows * sizeof(uint32_t));
   auto* errors = error_memory.as<uint32_t>();
@@ -135,7 +153,7 @@ Prediction try_candidate(const Candidate& candidate, size_t rows) {
   }
   Buffer stored;
   prediction.write(stored);
-  const double bits = estimate_lane_bits(errors, rows) +
+  const double bits = stored_bits(*candidate.target, 0, errors, rows) +
                       8.0 * static_cast<double>(stored.size()) / static_cast<double>(rows);
   if (!worthwhile(candidate.target->bits, bits)) return {};
   std::copy_n(errors, rows, codes);
@@ -144,16 +162,15 @@ Prediction try_candidate(const Candidate& candidate, size_t rows) {
 
 }  // namespace
 
-std::vector<Prediction> predict_columns(std::span<CodedEncoder* const> chunks, size_t rows) {
+std::vector<Prediction> predict_columns(std::span<const RowCodes> chunks, size_t rows) {
   std::vector<Prediction> predictions(chunks.size());
   if (rows < kLeastRows || chunks.size() < 2) return predictions;
   std::vector<CodedColumn> columns;
   for (uint32_t position = 0; position < chunks.size(); ++position) {
-    CodedEncoder* chunk = chunks[position];
-    if (chunk == nullptr || chunk->codebook().max_code() == 0) continue;
-    columns.push_back({position, chunk->codes(), size_t{chunk->codebook().max_code()} + 1,
-                       estimate_lane_bits(chunk->codes(), rows),
-                       sample_codes(chunk->codes(), rows)});
+    const RowCodes& chunk = chunks[position];
+    if (chunk.num_codes <= 1) continue;
+    columns.push_back({chunk, position, stored_bits(chunk, 0, chunk.codes, rows),
+                       sample_codes(chunk.codes, rows)});
   }
 
   size_t failures = 0;

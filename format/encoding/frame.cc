@@ -1,24 +1,17 @@
 #include "format/encoding/frame.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "format/encoding/codebook.h"
+#include "format/encoding/lane_split.h"
 #include "format/encoding/number_kernels.h"
-#include "format/lanes/lane_index.h"
-#include "format/lanes/lane_reader.h"
 
 namespace zebra {
 namespace {
 
 constexpr size_t kValuesSampledForStep = 32;
-
-void append_offsets(const Ranking& ranking, const Frame& frame, const uint32_t* low,
-                    const uint32_t* high, size_t count, Column& out) {
-  number_kernels().from_offsets(ranking, frame, low, high, count,
-                                out.values.extend(count * ranking.width));
-  out.length += count;
-}
 
 class FrameCodebook final : public Codebook {
  public:
@@ -34,7 +27,9 @@ class FrameCodebook final : public Codebook {
   }
 
   void expand(const uint32_t* codes, size_t count, Column& out) const override {
-    append_offsets(ranking_, frame_, codes, nullptr, count, out);
+    number_kernels().from_offsets(ranking_, frame_, codes, nullptr, count,
+                                  out.values.extend(count * ranking_.width));
+    out.length += count;
   }
 
   std::vector<CodeRange> passing(const ValueTest& test) const override {
@@ -56,73 +51,43 @@ class FrameCodebook final : public Codebook {
   Frame frame_;
 };
 
-class WideFrameEncoder final : public Encoder {
+class WideFrame final : public LaneSplit {
  public:
-  WideFrameEncoder(const Frame& frame, Buffer low, Buffer high)
-      : frame_(frame), low_(std::move(low)), high_(std::move(high)) {}
+  WideFrame(const Type& type, const Frame& frame)
+      : LaneSplit(type.width(), 2), ranking_(type), frame_(frame) {}
+
+  std::string name() const override { return "frame"; }
 
   void write_header(Buffer& out) const override {
     out.push(EncodingId::WideFrame);
     out.push(frame_);
   }
 
-  void write_page(size_t first, size_t count, Buffer& out) override {
-    low_lane_.write(low_.as<uint32_t>() + first, count, out);
-    high_lane_.write(high_.as<uint32_t>() + first, count, out);
+  void split(const uint8_t* values, size_t count, PageLane* lanes) const override {
+    try_split(values, count, lanes);
+  }
+
+  void join(const PageLane* lanes, size_t count, uint8_t* values) const override {
+    number_kernels().from_offsets(ranking_, frame_, lanes[0].data(), lanes[1].data(), count,
+                                  values);
+  }
+
+  // Whether no value lies between two steps.
+  bool fits(const Column& column) const {
+    std::array<PageLane, 2> lanes;
+    for (size_t first = 0; first < column.length && frame_.step != 1; first += kMaxPageRows) {
+      const size_t count = std::min(kMaxPageRows, column.length - first);
+      if (!try_split(column.values.data() + first * width(), count, lanes.data())) return false;
+    }
+    return true;
   }
 
  private:
-  Frame frame_;
-  Buffer low_;
-  Buffer high_;
-  LaneWriter low_lane_;
-  LaneWriter high_lane_;
-};
-
-class WideFrameIndex final : public PageIndex {
- public:
-  WideFrameIndex(const Ranking& ranking, const Frame& frame, ByteReader& page, size_t rows)
-      : ranking_(ranking), frame_(frame), low_(page, rows), high_(page, rows) {}
-
-  void read(size_t first, size_t count, Column& out) const override {
-    PageLane low;
-    PageLane high;
-    low_.read(first, count, low.data());
-    high_.read(first, count, high.data());
-    append_offsets(ranking_, frame_, low.data(), high.data(), count, out);
+  bool try_split(const uint8_t* values, size_t count, PageLane* lanes) const {
+    return number_kernels().to_offsets(ranking_, frame_, values, count, lanes[0].data(),
+                                       lanes[1].data());
   }
 
-  void prefetch(size_t row) const override {
-    low_.prefetch(row);
-    high_.prefetch(row);
-  }
-
- private:
-  const Ranking& ranking_;
-  const Frame& frame_;
-  LaneIndex low_;
-  LaneIndex high_;
-};
-
-class WideFrameDecoder final : public Decoder {
- public:
-  WideFrameDecoder(const Type& type, const Frame& frame) : ranking_(type), frame_(frame) {}
-
-  std::string name() const override { return "frame"; }
-
-  void decode(ByteReader& page, const Selection& wanted, Column& out) const override {
-    PageLane low;
-    PageLane high;
-    read_lane(page, wanted, low.data());
-    read_lane(page, wanted, high.data());
-    append_offsets(ranking_, frame_, low.data(), high.data(), wanted.count, out);
-  }
-
-  std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
-    return std::make_unique<WideFrameIndex>(ranking_, frame_, page, rows);
-  }
-
- private:
   Ranking ranking_;
   Frame frame_;
 };
@@ -142,16 +107,17 @@ Frame fit_frame(const Type& type, const Column& column, Extremes<int64_t> ranks,
 
 // Null if a value lies between two steps.
 std::unique_ptr<Encoder> encode_in(const Frame& frame, const Type& type, const Column& column) {
-  const bool wide = frame.max_offset > UINT32_MAX;
-  Buffer low(column.length * sizeof(uint32_t));
-  Buffer high = wide ? Buffer(low.size()) : Buffer();
+  if (frame.max_offset > UINT32_MAX) {
+    auto wide = std::make_unique<WideFrame>(type, frame);
+    return wide->fits(column) ? encode_split(std::move(wide), column) : nullptr;
+  }
+  Buffer codes(column.length * sizeof(uint32_t));
   if (!number_kernels().to_offsets(Ranking(type), frame, column.values.data(), column.length,
-                                   low.as<uint32_t>(), high.as<uint32_t>())) {
+                                   codes.as<uint32_t>(), nullptr)) {
     return nullptr;
   }
-  if (wide) return std::make_unique<WideFrameEncoder>(frame, std::move(low), std::move(high));
   return std::make_unique<CodedEncoder>(std::make_unique<FrameCodebook>(type, frame),
-                                        std::move(low));
+                                        std::move(codes));
 }
 
 }  // namespace
@@ -172,7 +138,7 @@ std::unique_ptr<Decoder> read_frame(const Type& type, HeaderReader header) {
 }
 
 std::unique_ptr<Decoder> read_wide_frame(const Type& type, HeaderReader header) {
-  return std::make_unique<WideFrameDecoder>(type, header.bytes.read<Frame>());
+  return std::make_unique<WideFrame>(type, header.bytes.read<Frame>());
 }
 
 }  // namespace zebra

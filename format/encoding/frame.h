@@ -8,7 +8,7 @@
 
 namespace zebra {
 
-// Null if a value's rank needs more than 64 bits. The encoder does not borrow `column`.
+// Null if a value's rank needs more than 64 bits. The encoder may borrow `column`.
 std::unique_ptr<Encoder> encode_frame(const Type& type, const Column& column);
 
 std::unique_ptr<Decoder> read_frame(const Type& type, HeaderReader header);

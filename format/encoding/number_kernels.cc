@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -78,7 +77,7 @@ bool offsets_of(const Ranking ranking, const Frame frame, const uint8_t* values,
   Offset largest = 0;
   for (size_t i = 0; i < count; ++i) {
     const Offset distance = static_cast<Offset>(ranking.convert(words[i * S::kStride])) - base;
-    const Offset offset = (distance >> twos) * inverse;
+    const Offset offset = inverse == 1 ? distance >> twos : (distance >> twos) * inverse;
     distances |= distance;
     largest = std::max(largest, offset);
     low[i] = static_cast<uint32_t>(offset);
@@ -135,7 +134,7 @@ void values_of(const Ranking ranking, const Frame frame, const uint32_t* HWY_RES
     if constexpr (sizeof offset == 8) {
       if (high != nullptr) offset |= Offset{high[i]} << 32;
     }
-    const auto rank = static_cast<Word>(base + offset * step);
+    const auto rank = static_cast<Word>(base + (step == 1 ? offset : offset * step));
     words[i * S::kStride] = ranking.convert(rank);
     if constexpr (S::kStride == 2) words[2 * i + 1] = rank >> 63;
   }
@@ -170,49 +169,11 @@ void from_offsets(const Ranking& ranking, const Frame& frame, const uint32_t* lo
   ZEBRA_FOR_WIDTH(ranking.width, values_of, ranking, frame, low, high, count, values);
 }
 
-// Doubles from 2^52 to 2^53 are the integers, one bit pattern after another. Passing through the
-// middle of that range rounds and converts with an addition, which every target has.
-constexpr double kIntegerOrigin = 0x1.8p52;
-constexpr auto kIntegerOriginBits = std::bit_cast<uint64_t>(kIntegerOrigin);
-constexpr uint64_t kDigitsLimit = uint64_t{1} << 51;
-
-template <typename Float>
-void digits_of(double divisor, const Float* HWY_RESTRICT values, size_t count,
-               int64_t* HWY_RESTRICT digits) {
-  for (size_t i = 0; i < count; ++i) {
-    const uint64_t rounded =
-        std::bit_cast<uint64_t>(values[i] * divisor + kIntegerOrigin) - kIntegerOriginBits;
-    digits[i] = rounded + kDigitsLimit < 2 * kDigitsLimit ? static_cast<int64_t>(rounded) : 0;
-  }
-}
-
-template <typename Float>
-void floats_of(double divisor, const int64_t* HWY_RESTRICT digits, size_t count,
-               Float* HWY_RESTRICT values) {
-  for (size_t i = 0; i < count; ++i) {
-    const auto moved = std::bit_cast<double>(static_cast<uint64_t>(digits[i]) + kIntegerOriginBits);
-    values[i] = static_cast<Float>((moved - kIntegerOrigin) / divisor);
-  }
-}
-
-void to_digits(size_t width, double divisor, const uint8_t* values, size_t count, int64_t* digits) {
-  if (width == 4) return digits_of(divisor, reinterpret_cast<const float*>(values), count, digits);
-  digits_of(divisor, reinterpret_cast<const double*>(values), count, digits);
-}
-
-void from_digits(size_t width, double divisor, const int64_t* digits, size_t count,
-                 uint8_t* values) {
-  if (width == 4) return floats_of(divisor, digits, count, reinterpret_cast<float*>(values));
-  floats_of(divisor, digits, count, reinterpret_cast<double*>(values));
-}
-
 constexpr NumberKernels kKernels = {
     .rank_extremes = rank_extremes,
     .to_offsets = to_offsets,
     .from_offsets = from_offsets,
     .flag_ranks = flag_ranks,
-    .to_digits = to_digits,
-    .from_digits = from_digits,
 };
 
 const NumberKernels* number_table() { return &kKernels; }

@@ -30,12 +30,6 @@ struct NumberKernels {
   // Gives 1 for each rank in `range` and 0 for the others. Requires a width of at most 8.
   void (*flag_ranks)(const Ranking& ranking, Extremes<int64_t> range, const uint8_t* values,
                      size_t count, uint32_t* flags);
-
-  // For floats of 4 or 8 bytes: `digits` is `value * divisor` rounded, or 0 if that is too large.
-  void (*to_digits)(size_t width, double divisor, const uint8_t* values, size_t count,
-                    int64_t* digits);
-  void (*from_digits)(size_t width, double divisor, const int64_t* digits, size_t count,
-                      uint8_t* values);
 };
 
 const NumberKernels& number_kernels();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/base/bits.h"
 #include "format/encoding/page_size.h"
 #include "format/lanes/lane_kernels.h"
 #include "format/lanes/lane_reader.h"
@@ -18,7 +19,7 @@ Prediction Prediction::same_as(uint32_t source) {
 
 Prediction Prediction::learn_table(std::vector<uint32_t> sources, uint32_t stride, size_t size,
                                    const SourceCodes& source_codes, const uint32_t* codes,
-                                   size_t rows) {
+                                   const uint8_t* validity, size_t rows) {
   Prediction prediction;
   prediction.kind_ = sources.size() == 1 ? Kind::Table : Kind::PairTable;
   prediction.sources_ = std::move(sources);
@@ -30,7 +31,9 @@ Prediction Prediction::learn_table(std::vector<uint32_t> sources, uint32_t strid
     const size_t count = std::min(kMaxPageRows, rows - first);
     PageLane keys;
     prediction.find_keys({source_codes[0] + first, source_codes[1] + first}, count, keys.data());
-    for (size_t i = 0; i < count; ++i) table[keys[i]] = codes[first + i];
+    const auto learn = [&](size_t i) { table[keys[i]] = codes[first + i]; };
+    if (validity != nullptr) for_each_bit(validity + first / 8, count, true, learn);
+    for (size_t i = 0; validity == nullptr && i < count; ++i) learn(i);
   }
   return prediction;
 }

@@ -30,10 +30,11 @@ class Prediction {
   Prediction() = default;
   static Prediction same_as(uint32_t source);
 
-  // Takes each guess from the last of `rows` that has its key. `size` is above every key.
+  // Takes each guess from the last of `rows` that has its key and is not null. `size` is above
+  // every key. `validity` may be null.
   static Prediction learn_table(std::vector<uint32_t> sources, uint32_t stride, size_t size,
                                 const SourceCodes& source_codes, const uint32_t* codes,
-                                size_t rows);
+                                const uint8_t* validity, size_t rows);
 
   static Prediction read(ByteReader& from);
   void write(Buffer& out) const;

@@ -52,6 +52,7 @@ ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type
   }
   decoder = read_decoder(type, {bytes});
   codebook = dynamic_cast<const Codebook*>(decoder.get());
+  omits_nulls = codebook != nullptr || !type.has_text_offsets();
   require(codebook != nullptr ? page_rows == kMaxPageRows : prediction.sources().empty(),
           "its pages do not suit its encoding");
 }

@@ -34,6 +34,7 @@ struct ChunkHead {
   Prediction prediction;
   std::unique_ptr<Decoder> decoder;
   const Codebook* codebook;  // The decoder, if it is one.
+  bool omits_nulls;          // Whether pages lack the values of null rows.
 };
 
 }  // namespace zebra

@@ -1,5 +1,6 @@
 #include "format/file/chunk_writer.h"
 
+#include "format/column/null_kernels.h"
 #include "format/column/stored_form.h"
 #include "format/column/text_column.h"
 
@@ -38,72 +39,124 @@ ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMem
   const Type stored = stored_type(type);
   to_stored_form(type, column_);
   entry_.decoded_size = static_cast<uint32_t>(column_.values.size());
-  typical_row_ = typical_row(stored, column_);
+  if (column_.null_count != 0)
+    validity_.append(column_.validity.data(), bitmap_bytes(entry_.length));
+  if (column_.null_count != 0 && !stored.has_text_offsets()) drop_nulls(stored);
   encoding_ = choose_encoding(stored, column_, codec, memory.symbols);
-  coded_ = dynamic_cast<CodedEncoder*>(encoding_.encoder.get());
-  if (coded_ == nullptr) {
+  find_page_starts();
+  const auto after_typical = std::ranges::upper_bound(page_starts_, typical_row(stored, column_));
+  typical_page_ = static_cast<size_t>(after_typical - page_starts_.begin()) - 1;
+  if (auto* coded = dynamic_cast<CodedEncoder*>(encoding_.encoder.get())) {
+    take_codes(*coded, stored);
+  } else {
     find_page_bounds(stored);
-    return;
   }
-  if (stored.has_text_offsets() && column_.null_count != 0) {
-    fill_null_rows(column_, sizeof(uint32_t), reinterpret_cast<uint8_t*>(coded_->codes()));
-  }
-  column_.values = Buffer();
-  column_.offsets = Buffer();
-  find_page_bounds_from_codes(stored);
+}
+
+RowCodes ChunkWriter::row_codes() {
+  if (codebook_ == nullptr) return {};
+  return {codes_.as<uint32_t>(), page_validity(0), size_t{codebook_->max_code()} + 1};
 }
 
 size_t ChunkWriter::page_length(size_t page) const {
   return std::min(encoding_.page_rows, entry_.length - page * encoding_.page_rows);
 }
 
+// Null if the chunk has no nulls.
+const uint8_t* ChunkWriter::page_validity(size_t page) const {
+  return validity_.empty() ? nullptr : validity_.data() + page * encoding_.page_rows / 8;
+}
+
+void ChunkWriter::drop_nulls(const Type& type) {
+  uint8_t* values = column_.values.data();
+  column_.length = close_gaps(values, type.width(), validity_.data(), column_.length, values);
+  column_.values.resize(column_.length * type.width());
+  column_.null_count = 0;
+}
+
+void ChunkWriter::find_page_starts() {
+  const bool has_every_row = column_.length == entry_.length;
+  page_starts_ = {0};
+  for (size_t page = 0; page < num_pages(); ++page) {
+    const size_t rows = page_length(page);
+    page_starts_.push_back(page_starts_.back() +
+                           (has_every_row ? rows : count_bits(page_validity(page), rows)));
+  }
+}
+
+void ChunkWriter::take_codes(CodedEncoder& encoder, const Type& type) {
+  codebook_ = encoder.codebook().get();
+  codes_ = encoder.take_codes();
+  if (column_.length != entry_.length) {
+    const Buffer without_gaps = std::exchange(codes_, Buffer(entry_.length * sizeof(uint32_t)));
+    open_gaps(without_gaps.data(), sizeof(uint32_t), validity_.data(), entry_.length,
+              codes_.data());
+  }
+  column_ = {};
+  find_page_bounds_from_codes(type);
+}
+
+// Those of the rows that are not null.
+std::span<const uint32_t> ChunkWriter::page_codes(size_t page, PageLane& room) const {
+  const uint32_t* codes = codes_.as<uint32_t>() + page * encoding_.page_rows;
+  if (validity_.empty()) return {codes, page_length(page)};
+  return {room.data(),
+          close_gaps(codes, sizeof(uint32_t), page_validity(page), page_length(page), room.data())};
+}
+
 void ChunkWriter::find_page_bounds(const Type& type) {
   prefix_ = common_prefix(type, column_);
   for (size_t page = 0; page < num_pages(); ++page) {
+    const size_t first = page_starts_[page];
     page_bounds_.push_back(
-        find_bounds(type, column_, page * encoding_.page_rows, page_length(page), prefix_.size()));
+        find_bounds(type, column_, first, page_starts_[page + 1] - first, prefix_.size()));
   }
 }
 
 void ChunkWriter::find_page_bounds_from_codes(const Type& type) {
   Column extremes = empty_column(type);
+  std::vector<size_t> starts = {0};
   for (size_t page = 0; page < num_pages(); ++page) {
-    const auto [min, max] =
-        lane_kernels().extremes(coded_->codes() + page * encoding_.page_rows, page_length(page));
-    LaneArray<2> codes = {{min, max}};
-    coded_->codebook().expand(codes.data(), 2, extremes);
+    PageLane room;
+    if (const std::span<const uint32_t> codes = page_codes(page, room); !codes.empty()) {
+      const auto [min, max] = lane_kernels().extremes(codes.data(), codes.size());
+      LaneArray<2> both = {{min, max}};
+      codebook_->expand(both.data(), 2, extremes);
+    }
+    starts.push_back(extremes.length);
   }
   prefix_ = common_prefix(type, extremes);
   for (size_t page = 0; page < num_pages(); ++page) {
-    page_bounds_.push_back(find_bounds(type, extremes, 2 * page, 2, prefix_.size()));
+    page_bounds_.push_back(
+        find_bounds(type, extremes, starts[page], starts[page + 1] - starts[page], prefix_.size()));
   }
 }
 
 // Returns the number of nulls.
 size_t ChunkWriter::encode_page(size_t page, Buffer& out) {
-  const size_t first = page * encoding_.page_rows;
-  const size_t count = page_length(page);
-  size_t null_count = 0;
-  if (column_.null_count != 0) {
-    const uint8_t* validity = column_.validity.data() + first / 8;
-    null_count = count - count_bits(validity, count);
-    if (null_count != 0 && null_count != count) {
-      PageLane flags;
-      lane_kernels().spread_bits(validity, count, flags.data());
-      validity_lane_.write(flags.data(), count, out);
-    }
+  const size_t rows = page_length(page);
+  const size_t null_count = validity_.empty() ? 0 : rows - count_bits(page_validity(page), rows);
+  PageLane room;
+  if (null_count != 0 && null_count != rows) {
+    lane_kernels().spread_bits(page_validity(page), rows, room.data());
+    validity_lane_.write(room.data(), rows, out);
   }
-  encoding_.encoder->write_page(first, count, out);
+  if (codebook_ != nullptr) {
+    const std::span<const uint32_t> codes = page_codes(page, room);
+    codes_lane_.write(codes.data(), codes.size(), out);
+  } else {
+    const size_t first = page_starts_[page];
+    encoding_.encoder->write_page(first, page_starts_[page + 1] - first, out);
+  }
   return null_count;
 }
 
 Codec ChunkWriter::choose_codec() {
   if (codec_ != Codec::Auto) return codec_;
-  if (coded_ != nullptr && memory_.codec_trials_to_skip-- > 0) return Codec::None;
-  const size_t typical = typical_row_ / encoding_.page_rows;
+  if (codebook_ != nullptr && memory_.codec_trials_to_skip-- > 0) return Codec::None;
   Buffer page;
-  encode_page(typical, page);
-  const bool is_small = 8 * page.size() < kLeastBitsWorthACodec * page_length(typical);
+  encode_page(typical_page_, page);
+  const bool is_small = 8 * page.size() < kLeastBitsWorthACodec * page_length(typical_page_);
   const Codec codec = is_small ? Codec::None : compress_in_place(Codec::Auto, 0, page);
   memory_.codec_trials_to_skip = codec == Codec::None ? kChunksBetweenFailedTrials : 0;
   return codec;
@@ -116,7 +169,7 @@ void ChunkWriter::write_encoding_header(Buffer& out) const {
   out.resize(start);
   encoding_.encoder->write_header(out);
   const auto size = static_cast<uint32_t>(out.size() - start);
-  const bool is_large = coded_ != nullptr && size >= kLeastHeaderCompressed;
+  const bool is_large = codebook_ != nullptr && size >= kLeastHeaderCompressed;
   const Codec codec = compress_in_place(is_large ? codec_ : Codec::None, start, out);
   store(out.data() + codec_at, codec);
   store(out.data() + codec_at + sizeof codec, size);

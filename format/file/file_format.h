@@ -60,7 +60,7 @@ static_assert(sizeof(ChunkEntry) == 48);
 //
 // A page, once its codec is undone, is:
 //   if some of its rows are null and some are not, a lane of 0 for null and 1 for a value
-//   a page of the encoding
+//   a page of the encoding, without the null rows unless it is of text that has no codes
 struct [[gnu::packed]] PageEntry {
   int64_t min = 0;
   int64_t max = 0;

@@ -113,7 +113,7 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
   const size_t threads = threads_for(num_columns * range.count);
   std::vector<EncodedChunk> chunks(num_columns);
   std::vector<std::optional<ChunkWriter>> writers(num_columns);
-  std::vector<CodedEncoder*> coded(num_columns);
+  std::vector<RowCodes> coded(num_columns);
   // Text is the slowest, so it starts first.
   std::vector<size_t> order(num_columns);
   std::iota(order.rbegin(), order.rend(), 0);
@@ -131,8 +131,8 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
     }
     ChunkWriter& writer = writers[i].emplace(stored.field->type, std::move(*values), codecs_[group],
                                              memories_[column]);
-    if (stored.per_row) coded[i] = writer.coded();
-    if (coded[i] != nullptr) return;
+    if (stored.per_row) coded[i] = writer.row_codes();
+    if (coded[i].codes != nullptr) return;
     chunks[i] = writer.finish({});  // While its values are still in the cache.
     writers[i].reset();
   });

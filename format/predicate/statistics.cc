@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "format/column/null_kernels.h"
 #include "format/column/text_column.h"
 #include "format/encoding/key_table.h"
 #include "format/encoding/number_kernels.h"
@@ -66,8 +67,16 @@ Bounds find_bounds(const Type& type, const Column& column, size_t first, size_t 
                    size_t prefix_length) {
   if (!type.has_text_offsets()) {
     const Ranking ranking(type);
-    const auto [min, max] = number_kernels().rank_extremes(
-        ranking, column.values.data() + first * ranking.width, count);
+    const uint8_t* values = column.values.data() + first * ranking.width;
+    Buffer without_gaps;
+    if (column.null_count != 0) {
+      without_gaps.resize(count * ranking.width);
+      count = close_gaps(values, ranking.width, column.validity.data() + first / 8, count,
+                         without_gaps.data());
+      values = without_gaps.data();
+    }
+    if (count == 0) return {};
+    const auto [min, max] = number_kernels().rank_extremes(ranking, values, count);
     return {min, max};
   }
   uint64_t min = UINT64_MAX;

@@ -31,7 +31,7 @@ Bounds merge_bounds(const Bounds& a, const Bounds& b);
 // Up to 255 bytes with which every value starts; none for numbers.
 std::string common_prefix(const Type& type, const Column& column);
 
-// Null rows of text do not count. Those of numbers do, and so must repeat a value.
+// Null rows do not count. If there are any, `first` is a multiple of 8.
 Bounds find_bounds(const Type& type, const Column& column, size_t first, size_t count,
                    size_t prefix_length);
 

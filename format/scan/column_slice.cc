@@ -1,5 +1,6 @@
 #include "format/scan/column_slice.h"
 
+#include "format/column/null_kernels.h"
 #include "format/column/text_column.h"
 #include "format/lanes/lane_reader.h"
 #include "format/predicate/value_test.h"
@@ -9,12 +10,6 @@ namespace {
 
 // Decoders make room a little ahead of what they write.
 constexpr size_t kTextHeadroom = 8 << 10;
-
-// A bit for each row of a page, all clear at first.
-struct PageBits {
-  uint8_t* data() { return bytes.data(); }
-  std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes{};
-};
 
 // The codes of numbers may stand for far more values than could be tested one by one.
 bool runs_on_codes(const ValueTest& test, const Type& type) {
@@ -95,31 +90,32 @@ void ColumnSlice::filter(const ValueTest& test, uint8_t* mask) {
 
 void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selection& wanted,
                               uint8_t* mask) {
-  const Selection all = Selection::all(wanted.rows);
-  ByteReader bytes = pages_.open(page);
-  PageBits valid;
-  read_validity(page, bytes, all, valid.data());
-  const auto* is_null = std::get_if<IsNull>(&test);
-  if (is_null != nullptr && !is_null->negated) invert_bits(valid.data(), all.rows);
-  and_bits(mask, valid.data(), all.rows);
-  if (is_null != nullptr) return;
-
-  PageLane codes;
-  if (head_.codebook != nullptr) read_codes(page, bytes, all, codes.data());
-  if (head_.codebook != nullptr && runs_on_codes(test, chunk_.stored_type())) {
-    PageBits passed;
-    chunk_.passing(test).mark(codes.data(), all.rows, passed.data());
-    return and_bits(mask, passed.data(), all.rows);
-  }
+  const Type& type = chunk_.stored_type();
   // Picking rows out costs more than decoding a few too many.
-  const bool picks = head_.codebook == nullptr && 3 * wanted.count < all.rows;
-  const Selection decoded = picks ? Selection::of(mask, all.rows) : all;
-  Column values = empty_column(chunk_.stored_type());
-  head_.codebook != nullptr ? head_.codebook->expand(codes.data(), all.rows, values)
-                            : head_.decoder->decode(bytes, decoded, values);
-  const Buffer passed = test_values(test, chunk_.stored_type(), values);
-  decoded.is_all() ? and_bits(mask, passed.data(), all.rows)
-                   : thin_out_bits(mask, all.rows, passed.data());
+  const bool picks = head_.codebook == nullptr && 3 * wanted.count < wanted.rows;
+  const Selection tested = picks ? wanted : Selection::all(wanted.rows);
+  const auto keep = [&](const uint8_t* bits) {
+    picks ? thin_out_bits(mask, tested.rows, bits) : and_bits(mask, bits, tested.rows);
+  };
+  ByteReader bytes = pages_.open(page);
+  const PageValidity valid(bytes, head_.pages[page].null_count, tested);
+  PageBits passed;
+  if (const auto* is_null = std::get_if<IsNull>(&test)) {
+    copy_bits(valid.bits(), 0, passed.data(), 0, tested.count);
+    if (!is_null->negated) invert_bits(passed.data(), tested.count);
+    return keep(passed.data());
+  }
+  if (head_.codebook != nullptr && runs_on_codes(test, type)) {
+    PageLane codes;
+    read_codes(page, bytes, tested, valid, codes.data());
+    chunk_.passing(test).mark(codes.data(), tested.count, passed.data());
+  } else {
+    Column values = empty_column(type);
+    read_values(page, bytes, tested, valid, values);
+    copy_bits(test_values(test, type, values).data(), 0, passed.data(), 0, tested.count);
+  }
+  and_bits(passed.data(), valid.bits(), tested.count);
+  keep(passed.data());
 }
 
 Column ColumnSlice::decode(const Selection& wanted) {
@@ -142,51 +138,56 @@ Column ColumnSlice::decode(const Selection& wanted) {
 
 void ColumnSlice::decode_page(size_t page, const Selection& wanted, Column& out) {
   ByteReader bytes = pages_.open(page);
-  const bool has_nulls = chunk_.entry().null_count != 0;
-  PageBits valid;
-  if (has_nulls) {
-    read_validity(page, bytes, wanted, valid.data());
-    copy_bits(valid.data(), 0, out.validity.data(), out.length, wanted.count);
-    out.null_count += wanted.count - count_bits(valid.data(), wanted.count);
+  const PageValidity valid(bytes, head_.pages[page].null_count, wanted);
+  if (chunk_.entry().null_count != 0) {
+    copy_bits(valid.bits(), 0, out.validity.data(), out.length, wanted.count);
+    out.null_count += valid.null_count();
   }
-  if (head_.codebook == nullptr) return head_.decoder->decode(bytes, wanted, out);
-  PageLane codes;
-  read_codes(page, bytes, wanted, codes.data());
-  if (has_nulls && chunk_.stored_type().has_text_offsets()) {
-    // Null rows were blank when the dictionary was made, and a blank sorts first.
-    for_each_bit(valid.data(), wanted.count, false, [&](size_t row) { codes[row] = 0; });
-  }
-  head_.codebook->expand(codes.data(), wanted.count, out);
+  read_values(page, bytes, wanted, valid, out);
 }
 
-// Requires `bits` to be clear.
-void ColumnSlice::read_validity(size_t page, ByteReader& bytes, const Selection& wanted,
-                                uint8_t* bits) const {
-  const size_t null_count = head_.pages[page].null_count;
-  if (null_count == wanted.rows) return;
-  if (null_count == 0) return fill_bits(bits, 0, wanted.count, true);
-  PageLane flags;
-  read_lane(bytes, wanted, flags.data());
-  lane_kernels().mark_inside(flags.data(), wanted.count, 1, 0, bits);
+void ColumnSlice::read_values(size_t page, ByteReader& bytes, const Selection& wanted,
+                              const PageValidity& valid, Column& out) {
+  if (head_.codebook != nullptr) {
+    PageLane codes;
+    read_codes(page, bytes, wanted, valid, codes.data());
+    return head_.codebook->expand(codes.data(), wanted.count, out);
+  }
+  if (!head_.omits_nulls) return head_.decoder->decode(bytes, wanted, out);
+  if (valid.null_count() == 0) return head_.decoder->decode(bytes, valid.values(), out);
+  const size_t width = chunk_.stored_type().width();
+  Column values;
+  head_.decoder->decode(bytes, valid.values(), values);
+  open_gaps(values.values.data(), width, valid.bits(), wanted.count,
+            out.values.extend(wanted.count * width));
+  out.length += wanted.count;
 }
 
 void ColumnSlice::read_codes(size_t page, ByteReader& bytes, const Selection& wanted,
-                             uint32_t* codes) {
-  read_lane(bytes, wanted, codes);
-  if (sources_.empty()) return;
-  std::array<PageLane, 2> source_codes;
-  for (size_t i = 0; i < sources_.size(); ++i) {
-    ColumnSlice& source = *sources_[i];
-    source.chunk_.reading(page * kMaxPageRows, wanted.rows, [&] {
-      ByteReader source_bytes = source.pages_.open(page);
-      PageBits unused;
-      source.read_validity(page, source_bytes, wanted, unused.data());
-      read_lane(source_bytes, wanted, source_codes[i].data());
-    });
+                             const PageValidity& valid, uint32_t* codes) {
+  const bool has_gaps = valid.null_count() != 0;
+  PageLane without_gaps;
+  uint32_t* stored = has_gaps ? without_gaps.data() : codes;
+  read_lane(bytes, valid.values(), stored);
+  if (!sources_.empty()) {
+    std::array<PageLane, 2> source_codes;
+    for (size_t i = 0; i < sources_.size(); ++i) {
+      sources_[i]->read_source_codes(page, wanted, source_codes[i].data());
+    }
+    uint32_t* guesses = source_codes[0].data();
+    head_.prediction.guess({guesses, source_codes[1].data()}, wanted.count, guesses);
+    if (has_gaps) close_gaps(guesses, sizeof(uint32_t), valid.bits(), wanted.count, guesses);
+    lane_kernels().add(stored, guesses, valid.values().count, stored);
   }
-  uint32_t* guesses = source_codes[0].data();
-  head_.prediction.guess({guesses, source_codes[1].data()}, wanted.count, guesses);
-  lane_kernels().add(codes, guesses, wanted.count, codes);
+  if (has_gaps) open_gaps(stored, sizeof(uint32_t), valid.bits(), wanted.count, codes);
+}
+
+void ColumnSlice::read_source_codes(size_t page, const Selection& wanted, uint32_t* codes) {
+  chunk_.reading(page * kMaxPageRows, wanted.rows, [&] {
+    ByteReader bytes = pages_.open(page);
+    const PageValidity valid(bytes, head_.pages[page].null_count, wanted);
+    read_codes(page, bytes, wanted, valid, codes);
+  });
 }
 
 }  // namespace zebra

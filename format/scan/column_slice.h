@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format/file/page_reader.h"
+#include "format/file/page_validity.h"
 #include "format/scan/open_stripe.h"
 
 namespace zebra {
@@ -39,8 +40,11 @@ class ColumnSlice {
 
   void filter_page(const ValueTest& test, size_t page, const Selection& wanted, uint8_t* mask);
   void decode_page(size_t page, const Selection& wanted, Column& out);
-  void read_validity(size_t page, ByteReader& bytes, const Selection& wanted, uint8_t* bits) const;
-  void read_codes(size_t page, ByteReader& bytes, const Selection& wanted, uint32_t* codes);
+  void read_values(size_t page, ByteReader& bytes, const Selection& wanted,
+                   const PageValidity& valid, Column& out);
+  void read_codes(size_t page, ByteReader& bytes, const Selection& wanted,
+                  const PageValidity& valid, uint32_t* codes);
+  void read_source_codes(size_t page, const Selection& wanted, uint32_t* codes);
 
   const OpenChunk& chunk_;
   const ChunkHead& head_;

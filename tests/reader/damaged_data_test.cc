@@ -91,7 +91,8 @@ TEST_F(DamagedData, PagesThatAScanDoesNotNeedAreNotUsed) {
   flip({blocks["row"][0].offset, blocks["wide"][0].offset, blocks["wide"][2].offset,
         blocks["text"].back().offset});
   for (const std::string& where :
-       {std::string("\"row\" = 5000"), "path = '" + *columns[20].cells[5000] + "'"}) {
+       {std::string("\"row\" = 5000"),
+        "path = '" + *std::ranges::find(columns, "path", &SampleColumn::name)->cells[5000] + "'"}) {
     EXPECT_THAT(read_cells(path, {.columns = Texts{"wide"}, .where = where}, options),
                 ElementsAre(ElementsAre(columns[6].cells[5000])));
   }

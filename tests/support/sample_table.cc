@@ -84,7 +84,11 @@ std::vector<SampleColumn> sample_columns(size_t rows, double null_share) {
   });
   add("singles", "float", "alp",
       [&](size_t) { return fmt::format("{}.{}", below(5000), below(10)); });
-  add("noise", "double", "frame", [&](size_t) { return std::normal_distribution()(random); });
+  add("noise", "double", "float bits", [&](size_t) { return std::normal_distribution()(random); });
+  add("widened", "double", "float bits",
+      [&](size_t) { return double{std::normal_distribution<float>()(random)}; });
+  add("tiny", "float", "float bits",
+      [&](size_t) { return std::normal_distribution<float>(0, 1e-20F)(random); });
   add("start", "int", "frame", [&](size_t row) { return scattered(row, 1 << 20); });
   add("finish", "int", "frame", [&](size_t row) { return scattered(row, 1 << 20) + below(8); });
   add("code", "string", "dictionary",

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Between values that stand in their rows and the same without the gaps that nulls leave. `valid`
+// has a bit for each of `rows`. A value has 1, 2, 4, 8 or 16 bytes. All arrays have the slack of a
+// Buffer.
+
+namespace zebra {
+
+// Returns the number of values. `out` may be `values`.
+size_t close_gaps(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out);
+
+// Null rows get zeros.
+void open_gaps(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out);
+
+// The same as `close_gaps`, for values of one bit.
+size_t select_bits(const uint8_t* values, const uint8_t* valid, size_t rows, uint8_t* out);
+
+}  // namespace zebra
