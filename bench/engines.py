@@ -1,6 +1,8 @@
 """How Zebra and each peer write a table and scan it."""
 
 import importlib.metadata
+import itertools
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -27,9 +29,11 @@ VERSIONS = [
     for package in ("polars", "duckdb", "pyarrow", "vortex-data", "pylance")
 ]
 
-DUCKDB = duckdb.connect(config={"enable_external_file_cache": False})
+CORES = len(os.sched_getaffinity(0))
+DUCKDB = duckdb.connect(config={"enable_external_file_cache": False, "threads": CORES})
 DUCKDB.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-vortex.set_worker_threads(pa.cpu_count())
+pa.set_cpu_count(CORES)
+vortex.set_worker_threads(CORES)
 
 
 def sql_text(path: Path) -> str:
@@ -59,6 +63,19 @@ class Format:
     @property
     def name(self) -> str:
         return f"{self.peer}-{self.setting}"
+
+    @property
+    def is_parquet(self) -> bool:
+        return self.peer in PARQUET_PEERS
+
+    @property
+    def is_fast(self) -> bool:
+        """The strongest codec is there for its size, and is never the fastest."""
+        return "zstd" not in self.setting
+
+    @property
+    def is_small(self) -> bool:
+        return self.setting.startswith(("zstd", "default"))
 
 
 def _polars_format(codec: str) -> Format:
@@ -125,6 +142,10 @@ def scan_pyarrow(format: str, path: Path, query: Query) -> Iterable[Any]:
 
 
 def scan_vortex(path: Path, query: Query) -> Iterable[Any]:
+    if path.is_dir():
+        return itertools.chain.from_iterable(
+            scan_vortex(file, query) for file in sorted(path.iterdir())
+        )
     file = vortex.open(str(path), without_segment_cache=True)
     condition = query.expression(
         vortex.expr.column,

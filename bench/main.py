@@ -6,13 +6,15 @@ beaten stop there and are marked ~; the others have their results checked and ar
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import pyarrow as pa
-
+import corners
+import datasets
+import generated
 import hbase_scans
 import lookups
 import scans
@@ -21,10 +23,10 @@ import text
 import tpch
 import verify
 import writes
-from datasets import DATASETS
-from engines import PEERS, VERSIONS
+from engines import CORES, PEERS, VERSIONS
 from session import HEADER, Session, print_row, remove
 
+DATASETS = datasets.DATASETS | generated.DATASETS
 ROWS = {
     "write": writes.write,
     "size": writes.size,
@@ -40,6 +42,7 @@ ROWS = {
     "insert": writes.row_insert,
     "verify": verify.verify,
     "memory": text.memory,
+    **corners.ROWS,
 }
 INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
 
@@ -55,6 +58,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--query", default="", help="only the scans whose name holds this text")
     parser.add_argument("--scale", type=float, default=1, help="of TPC-H lineitem (default: 1)")
     parser.add_argument("--repeats", type=int, default=5, help="default: 5")
+    parser.add_argument(
+        "--one-thread", action="store_true", help="hold Zebra and every peer to one core"
+    )
     parser.add_argument("--every-peer", action="store_true", help="time beaten peers in full too")
     parser.add_argument(
         "--no-check", dest="check", action="store_false", help="skip the comparing of results"
@@ -77,8 +83,12 @@ def inserter_memory(table: Path) -> None:
 
 def main() -> None:
     options = parse_options()
+    if options.one_thread and CORES > 1:
+        # The libraries size their thread pools as they load, so the process starts again.
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        os.execv(sys.executable, sys.orig_argv)
     options.data.mkdir(parents=True, exist_ok=True)
-    print(f"{pa.cpu_count()} cores; medians of {options.repeats}; {', '.join(VERSIONS)}")
+    print(f"{CORES} cores; medians of {options.repeats}; {', '.join(VERSIONS)}")
     print("~ marks the best of one or two tries, unchecked, of a peer that was clearly beaten")
     if not options.check:
         print("Results are not checked")

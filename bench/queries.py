@@ -19,6 +19,7 @@ class Query:
     name: str
     columns: list[str] | None = None  # None means all.
     tests: tuple[tuple[str, str, Any], ...] = ()  # Column, operator and value; all must hold.
+    reversed: bool = False
 
     def sql(self) -> str:
         return " AND ".join(
@@ -50,10 +51,13 @@ class Query:
 
     def answer(self, table: pa.Table) -> pa.Table:
         passing = table.filter(self.arrow_expression(table.schema)) if self.tests else table
+        passing = passing[::-1] if self.reversed else passing
         return passing.select(self.columns or table.column_names)
 
 
 def _literal(value: Any) -> str:
     if isinstance(value, dt.date):
         return f"DATE '{value}'"
+    if isinstance(value, float):
+        return f"{value:.17e}"  # Without an exponent, SQL would take it for a decimal.
     return f"'{value}'" if isinstance(value, str) else str(value)

@@ -55,6 +55,8 @@ def require_equal(actual: pa.Table, expected: pa.Table) -> None:
         values, type = actual[name], expected[name].type
         if pa.types.is_integer(values.type) and pa.types.is_decimal(type):
             values = values.cast(pa.decimal128(38, type.scale))
+        if values.type == pa.uuid():
+            values = pa.chunked_array([[str(value) for value in values.to_pylist()]])
         if not values.cast(type).equals(expected[name]):
             raise AssertionError(f"column {name} differs")
 

@@ -2,7 +2,7 @@
 
 import collections
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 
@@ -24,8 +24,10 @@ def _entrant(
     )
 
 
-def race_scans(session: Session, row: str, queries: list[Query]) -> None:
-    scanners = [scanner for scanner in SCANNERS if session.includes(scanner.peer)]
+def race_scans(
+    session: Session, row: str, queries: list[Query], scanners: Iterable[Scanner] = SCANNERS
+) -> None:
+    scanners = [scanner for scanner in scanners if session.includes(scanner.peer)]
     for query in queries:
         if session.options.query in query.name:
             expected = functools.cache(functools.partial(query.answer, session.data.table))

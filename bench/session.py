@@ -4,12 +4,13 @@ import argparse
 import os
 import shutil
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 
 from datasets import Dataset
-from engines import FORMATS, PARQUET_PEERS, VERSIONS, read_back
+from engines import FORMATS, PARQUET_PEERS, VERSIONS, Format, read_back
 from race import Entrant, best_of_each_peer, fastest, race, require_equal, timed
 
 HEADER = f"{'':38}{'Zebra':>10}{'vs Parquet':>12}{'vs best':>9}  each peer at its best"
@@ -34,18 +35,19 @@ def _duration(entrant: Entrant) -> str:
     return f"{'' if entrant.times else '~'}{value:.{digits}f} {unit}"
 
 
+@dataclass
 class Session:
-    def __init__(self, data: Dataset | None, options: argparse.Namespace, scratch: Path) -> None:
-        self.data = data
-        self.options = options
-        self.scratch = scratch
+    data: Dataset | None
+    options: argparse.Namespace
+    scratch: Path
+    formats: dict[str, Format] = field(default_factory=lambda: FORMATS)
 
     def includes(self, peer: str) -> bool:
         return peer == "zebra" or peer in self.options.peers
 
     def stored(self, format_name: str) -> Path:
         """The data in that format. Only the peers' files are kept from run to run."""
-        format = FORMATS[format_name]
+        format = self.formats[format_name]
         folder = self.scratch if format.peer == "zebra" else self.options.data / "_".join(VERSIONS)
         path = folder / f"{self.data.name}.{format_name}"
         if not path.exists():

@@ -2,6 +2,7 @@
 
 import functools
 import subprocess
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 
 import zebra_table as zt
-from engines import DUCKDB, FORMATS, PARQUET_PEERS, duckdb_copy, read_back
+from engines import DUCKDB, FORMATS, PARQUET_PEERS, Format, duckdb_copy, read_back
 from race import Entrant, require_equal
 from session import Session, print_row, remove
 
@@ -18,7 +19,7 @@ from session import Session, print_row, remove
 INSERTED_ROWS = 2_000_000
 
 
-def write(session: Session) -> None:
+def race_writes(session: Session, name: str, formats: Iterable[Format]) -> None:
     table = session.data.table
     prepared = functools.cache(lambda prepare: prepare(table))
     entrants = [
@@ -28,11 +29,14 @@ def write(session: Session) -> None:
             partial(format.write, prepared(format.prepare)),
             lambda: table,
         )
-        for format in FORMATS.values()
-        # The strongest codec is there for its size, and never the fastest.
-        if session.includes(format.peer) and "zstd" not in format.setting
+        for format in formats
+        if session.includes(format.peer)
     ]
-    session.race("write", entrants)
+    session.race(name, entrants)
+
+
+def write(session: Session) -> None:
+    race_writes(session, "write", [format for format in FORMATS.values() if format.is_fast])
 
 
 def sorted_write(session: Session) -> None:
@@ -92,21 +96,27 @@ def row_insert(session: Session) -> None:
     remove(source)
 
 
-def size(session: Session) -> None:
-    def megabytes(format_name: str) -> float:
-        path = session.stored(format_name)
+def race_sizes(session: Session, name: str, formats: Iterable[Format]) -> None:
+    """Requires that Zebra comes first."""
+
+    def megabytes(format: Format) -> float:
+        path = session.stored(format.name)
         return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file()) / 1e6
 
-    zebra = megabytes("zebra-default")
-    peers = sorted(
-        (megabytes(format.name), format.peer, format.setting)
-        for format in FORMATS.values()
-        if format.peer in session.options.peers and format.setting.startswith(("zstd", "default"))
-    )
+    (zebra, *_), *peers = [
+        (megabytes(format), format.peer, format.setting)
+        for format in formats
+        if session.includes(format.peer)
+    ]
+    peers.sort()
     parquet = [peer for peer in peers if peer[1] in PARQUET_PEERS]
     print_row(
-        "size (Zebra's over the peer's)",
-        f"{zebra:.1f} MB",
+        f"{name} (Zebra's over the peer's)",
+        f"{zebra:.4g} MB",
         [zebra / group[0][0] if group else None for group in (parquet, peers)],
-        [f"{peer} {taken:.1f} MB ({setting})" for taken, peer, setting in peers],
+        [f"{peer} {taken:.4g} MB ({setting})" for taken, peer, setting in peers],
     )
+
+
+def size(session: Session) -> None:
+    race_sizes(session, "size", [format for format in FORMATS.values() if format.is_small])
