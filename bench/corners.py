@@ -24,7 +24,7 @@ TINY_TABLE_ROWS = 1_000
 PARTS = 200
 # Zebra's name for each codec, and the peers'.
 CODECS = {"none": "uncompressed", "snappy": "snappy", "lz4": "lz4", "zstd": "zstd", "gz": "gzip"}
-ALL = Query("all columns")
+ALL = Query("scan all columns")
 
 
 def _head(session: Session, rows: int = ROWS_TAKEN, suffix: str = "head") -> Session:
@@ -46,11 +46,11 @@ def tiny_batches(session: Session) -> None:
         for format in FORMATS.values()
         if format.is_fast
     ]
-    race_writes(session, f"batches of {BATCH_ROWS}: write", formats)
+    race_writes(session, f"tiny batches: write {BATCH_ROWS} rows at a time", formats)
 
 
 def tiny_table(session: Session) -> None:
-    session, row = _head(session, TINY_TABLE_ROWS, "tiny"), f"{TINY_TABLE_ROWS:,} rows"
+    session, row = _head(session, TINY_TABLE_ROWS, "tiny"), "tiny table"
     race_writes(session, f"{row}: write", [each for each in FORMATS.values() if each.is_fast])
     race_sizes(session, f"{row}: size", [each for each in FORMATS.values() if each.is_small])
     race_scans(session, row, [ALL, session.data.passing(0.1, session.data.pair)])
@@ -85,8 +85,8 @@ def _in_parts(format: Format) -> Format:
 def many_parts(session: Session) -> None:
     formats = {name: _in_parts(format) for name, format in FORMATS.items() if format.is_fast}
     session = dataclasses.replace(_head(session, suffix="parts"), formats=formats)
-    race_writes(session, f"{PARTS} parts: write", formats.values())
-    race_scans(session, f"{PARTS} parts", [ALL, session.data.passing(0.01, session.data.pair)])
+    race_writes(session, "many parts: write", formats.values())
+    race_scans(session, "many parts", [ALL, session.data.passing(0.01, session.data.pair)])
 
 
 def _backwards(batches: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
@@ -112,7 +112,7 @@ def reversed_scan(session: Session) -> None:
         scan = native.get(scanner.peer, lambda *what: _backwards(scanner.scan(*what)))
         return dataclasses.replace(scanner, scan=scan)
 
-    query = dataclasses.replace(ALL, reversed=True)
+    query = Query("all columns", reversed=True)
     race_scans(_head(session), "reversed scan", [query], map(turned, SCANNERS))
 
 
@@ -144,9 +144,9 @@ def codecs(session: Session) -> None:
             if scanner.setting != "lz4"
             and (format := f"{scanner.format.split('-')[0]}-{name}") in formats
         ]
-        race_writes(coded, f"{codec}: write", formats.values())
-        race_sizes(coded, f"{codec}: size", formats.values())
-        race_scans(coded, codec, [ALL], scanners)
+        race_writes(coded, f"codecs: {codec}, write", formats.values())
+        race_sizes(coded, f"codecs: {codec}, size", formats.values())
+        race_scans(coded, "codecs", [Query(f"{codec}, scan")], scanners)
 
 
 ROWS = {

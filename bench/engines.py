@@ -21,9 +21,9 @@ import vortex.expr
 
 import zebra_table as zt
 from queries import Query
+from results import PARQUET_PEERS
 
 PEERS = ["polars", "duckdb", "pyarrow", "orc", "vortex", "lance", "rocksdb", "hbase"]
-PARQUET_PEERS = ["polars", "duckdb", "pyarrow"]
 VERSIONS = [
     f"{package}-{importlib.metadata.version(package)}"
     for package in ("polars", "duckdb", "pyarrow", "vortex-data", "pylance")

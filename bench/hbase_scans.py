@@ -170,7 +170,7 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
         works |= {f"HBase filtered: {name}": ("scan", text) for name, text in shape.filters.items()}
 
         print(f"\n{shape.name}: {ROWS:,} rows of about 10 cells\n{HEADER}")
-        session = Session(None, options, scratch)
+        session = Session(shape.name, None, options, scratch)
         java = [*JAVA, "HBaseScans", (scratch / shape.name.replace(" ", "-")).resolve(), cells]
         with _server("cell_scans", table) as zebra, _server(*java, *shape.families) as hbase:
             for name, work in works.items():

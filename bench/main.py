@@ -1,6 +1,6 @@
 """Measures Zebra against its peers, in turn, on the same cores, with a warm page cache.
 
-A ratio of times is the peer's median over Zebra's, so above 1 Zebra is faster. Zebra runs with its
+A ratio is the peer's size or median time over Zebra's: above 1 Zebra wins. Zebra runs with its
 defaults, and syncs what it writes. Each setting of each peer is tried first. Those that are clearly
 beaten stop there and are marked ~; the others have their results checked and are then timed.
 """
@@ -16,6 +16,7 @@ import corners
 import datasets
 import generated
 import hbase_scans
+import held_out
 import lookups
 import scans
 import shapes
@@ -24,9 +25,9 @@ import tpch
 import verify
 import writes
 from engines import CORES, PEERS, VERSIONS
-from session import HEADER, Session, print_row, remove
+from session import HEADER, Session, remove
 
-DATASETS = datasets.DATASETS | generated.DATASETS
+DATASETS = datasets.DATASETS | generated.DATASETS | held_out.DATASETS
 ROWS = {
     "write": writes.write,
     "size": writes.size,
@@ -68,17 +69,19 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--data", type=Path, default="build-data", help="keeps the data sets and the peers' files"
     )
+    parser.add_argument("--save", type=Path, help="append the results here, for bench/report.py")
     return parser.parse_args()
 
 
-def inserter_memory(table: Path) -> None:
+def inserter_memory(session: Session) -> None:
+    table = session.scratch / "table"
     script = Path(__file__).with_name("inserter_memory.py")
     cases = [(form, columns, 400) for form in ("rows", "batches") for columns in (10, 10_000)]
     for form, columns, megabytes in [*cases, ("unsorted", 10, 2700)]:
         arguments = [sys.executable, script, table, form, str(columns), str(megabytes)]
         growth = int(subprocess.check_output(arguments))
         remove(table)
-        print_row(f"{form}, {columns:,} columns, {megabytes} MB", f"{growth} MiB", [None, None], [])
+        session.record(f"{form}, {columns:,} columns, {megabytes} MB", "MiB", growth)
 
 
 def main() -> None:
@@ -98,16 +101,16 @@ def main() -> None:
             data = DATASETS[name](options.data, options.scale)
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
             for row in rows:
-                row(Session(data, options, Path(scratch)))
+                row(Session(data.name, data, options, Path(scratch)))
         for make, row in [shapes.ROWS[name] for name in options.rows if name in shapes.ROWS]:
             data = make(options.data)
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
-            row(Session(data, options, Path(scratch)))
+            row(Session(data.name, data, options, Path(scratch)))
         if "hbase" in options.rows:
             hbase_scans.run(options, Path(scratch))
         if INSERTER_MEMORY in options.rows:
             print("\nthe memory of one inserter")
-            inserter_memory(Path(scratch) / "table")
+            inserter_memory(Session("one inserter", None, options, Path(scratch)))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,10 @@ from pathlib import Path
 # The commands that fetch a package into the working folder, and unpack it there.
 FETCH = {
     "debian": 'apt-get download -qq "$0" && dpkg-deb --extract ./*.deb .',
+    "maven": 'mvn --batch-mode --quiet dependency:copy -Dartifact="$0" -DoutputDirectory=. '
+    "&& python -m zipfile --extract ./*.jar .",
+    "pypi": 'pip download --quiet --no-deps --only-binary :all: "$0" '
+    "&& python -m zipfile --extract ./*.whl .",
     "npm": 'npm pack --silent "$0" && tar --extract --file ./*.tgz',
 }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from engines import PARQUET_PEERS
+from results import PARQUET_PEERS
 
 # A setting that takes this many times as long as the best of its kind is clearly beaten.
 BEATEN = 1.5

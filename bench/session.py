@@ -3,17 +3,18 @@
 import argparse
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 
 from datasets import Dataset
-from engines import FORMATS, PARQUET_PEERS, VERSIONS, Format, read_back
-from race import Entrant, best_of_each_peer, fastest, race, require_equal, timed
+from engines import FORMATS, VERSIONS, Format, read_back
+from race import Entrant, best_of_each_peer, race, require_equal, timed
+from results import Figure, Result
 
-HEADER = f"{'':38}{'Zebra':>10}{'vs Parquet':>12}{'vs best':>9}  each peer at its best"
+HEADER = f"{'':46}{'Zebra':>10}{'vs Parquet':>12}{'vs best':>9}  each peer at its best"
 
 
 def remove(path: Path) -> None:
@@ -22,21 +23,9 @@ def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
-def print_row(name: str, zebra: str, ratios: list[float | None], peers: list[str]) -> None:
-    parquet, best = ("" if ratio is None else f"{ratio:.2f}x" for ratio in ratios)
-    print(f"{name:38}{zebra:>10}{parquet:>12}{best:>9}  {'; '.join(peers)}", flush=True)
-
-
-def _duration(entrant: Entrant) -> str:
-    value, unit = entrant.seconds * 1000, "ms"
-    if value < 1:
-        value, unit = value * 1000, "µs"
-    digits = 0 if value >= 100 else 1 if value >= 1 else 2
-    return f"{'' if entrant.times else '~'}{value:.{digits}f} {unit}"
-
-
 @dataclass
 class Session:
+    name: str
     data: Dataset | None
     options: argparse.Namespace
     scratch: Path
@@ -89,11 +78,15 @@ class Session:
     def report(self, name: str, entrants: list[Entrant]) -> None:
         """Requires that they have run, and that Zebra comes first."""
         zebra, *peers = best_of_each_peer(entrants)
-        bests = [fastest(peer for peer in peers if peer.peer in PARQUET_PEERS), fastest(peers)]
-        peers.sort(key=lambda peer: peer.seconds)
-        print_row(
-            name,
-            _duration(zebra),
-            [best and best.seconds / zebra.seconds for best in bests],
-            [f"{peer.peer} {_duration(peer)} ({peer.setting})" for peer in peers],
-        )
+        figures = [Figure(each.peer, each.setting, each.seconds, not each.times) for each in peers]
+        self.record(name, "seconds", zebra.seconds, figures)
+
+    def record(self, name: str, unit: str, zebra: float, peers: Iterable[Figure] = ()) -> None:
+        name = f"one thread: {name}" if self.options.one_thread else name
+        result = Result(self.name, name, unit, zebra, sorted(peers, key=lambda peer: peer.value))
+        ratios = result.ratio(parquet=True), result.ratio()
+        parquet, best = (f"{ratio:.2f}x" if ratio else "" for ratio in ratios)
+        each = (f"{peer.peer} {result.show(peer)} ({peer.setting})" for peer in result.peers)
+        print(f"{name:46}{result.show():>10}{parquet:>12}{best:>9}  {'; '.join(each)}", flush=True)
+        if self.options.save:
+            result.append_to(self.options.save)

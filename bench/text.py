@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from datasets import made_once
-from engines import duckdb_copy, sql_text
-from session import Session, print_row, remove
+from engines import duckdb_copy, read_back, sql_text
+from session import Session, remove
 
 
 def zebra(*arguments: object, wrapper: tuple[object, ...] = ()) -> None:
@@ -56,7 +56,14 @@ def json_import(session: Session) -> None:
             f"FROM read_ndjson({sql_text(lines)})", path, "FORMAT parquet, COMPRESSION uncompressed"
         ),
     }
-    entrants = [session.writer(*who, work, lambda: data.table) for who, work in writers.items()]
+
+    # Polars does not keep the order of many keys.
+    def read(peer: str, path: Path) -> pa.Table:
+        return read_back(peer, path).select(data.table.column_names)
+
+    entrants = [
+        session.writer(*who, work, lambda: data.table, read) for who, work in writers.items()
+    ]
     session.race("JSON import", entrants)
 
 
@@ -107,9 +114,9 @@ def _repeat_rows(source: Path, times: int, target: Path) -> None:
 def memory(session: Session) -> None:
     tenfold, table, report = (session.scratch / name for name in ("tenfold.csv", "table", "peak"))
 
-    def peak(*arguments: object) -> str:
+    def peak(*arguments: object) -> float:
         zebra(*arguments, wrapper=("/usr/bin/time", "--format=%M", "--output", report))
-        return f"{int(report.read_text()) / 1024:.0f} MiB"
+        return int(report.read_text()) / 1024
 
     _repeat_rows(session.data.csv, 10, tenfold)
     peaks = []
@@ -118,6 +125,5 @@ def memory(session: Session) -> None:
         remove(table)
     remove(tenfold)
     for verb, once, ten_times in zip(("import", "export"), *peaks, strict=True):
-        print_row(
-            f"peak memory: CSV {verb}", once, [None, None], [f"{ten_times} at ten times the rows"]
-        )
+        session.record(f"peak memory: CSV {verb}", "MiB", once)
+        session.record(f"peak memory: CSV {verb}, ten times the rows", "MiB", ten_times)

@@ -7,7 +7,8 @@ import pyarrow as pa
 
 import zebra_table as zt
 from race import timed
-from session import Session, print_row
+from results import Figure
+from session import Session
 
 
 def verify(session: Session) -> None:
@@ -22,5 +23,4 @@ def verify(session: Session) -> None:
 
     turns = [(timed(check), timed(scan)) for _ in range(1 + session.options.repeats)]
     checking, scanning = (statistics.median(times) for times in zip(*turns[1:], strict=True))
-    note = f"{checking / scanning:.2f} times Zebra's full scan, {scanning * 1000:.1f} ms"
-    print_row("verify", f"{checking * 1000:.1f} ms", [None, None], [note])
+    session.record("verify", "seconds", checking, [Figure("zebra", "its full scan", scanning)])

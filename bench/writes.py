@@ -11,9 +11,10 @@ import polars as pl
 import pyarrow as pa
 
 import zebra_table as zt
-from engines import DUCKDB, FORMATS, PARQUET_PEERS, Format, duckdb_copy, read_back
+from engines import DUCKDB, FORMATS, Format, duckdb_copy, read_back
 from race import Entrant, require_equal
-from session import Session, print_row, remove
+from results import Figure
+from session import Session, remove
 
 # Rows are inserted one at a time from the start of the data, up to this many.
 INSERTED_ROWS = 2_000_000
@@ -99,23 +100,13 @@ def row_insert(session: Session) -> None:
 def race_sizes(session: Session, name: str, formats: Iterable[Format]) -> None:
     """Requires that Zebra comes first."""
 
-    def megabytes(format: Format) -> float:
+    def size_of(format: Format) -> Figure:
         path = session.stored(format.name)
-        return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file()) / 1e6
+        files = [file for file in [path, *path.rglob("*")] if file.is_file()]
+        return Figure(format.peer, format.setting, sum(file.stat().st_size for file in files))
 
-    (zebra, *_), *peers = [
-        (megabytes(format), format.peer, format.setting)
-        for format in formats
-        if session.includes(format.peer)
-    ]
-    peers.sort()
-    parquet = [peer for peer in peers if peer[1] in PARQUET_PEERS]
-    print_row(
-        f"{name} (Zebra's over the peer's)",
-        f"{zebra:.4g} MB",
-        [zebra / group[0][0] if group else None for group in (parquet, peers)],
-        [f"{peer} {taken:.4g} MB ({setting})" for taken, peer, setting in peers],
-    )
+    zebra, *peers = [size_of(format) for format in formats if session.includes(format.peer)]
+    session.record(name, "bytes", zebra.value, peers)
 
 
 def size(session: Session) -> None:
