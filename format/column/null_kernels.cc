@@ -35,6 +35,15 @@ constexpr auto kSources = [] {
   return sources;
 }();
 
+template <size_t kWords, bool kOpen>
+HWY_INLINE hn::Vec<Tag> load_moved(const void* from, uint64_t valid) {
+  const auto sources = hn::LoadU(kTag, kSources<kWords, kOpen>[valid].data());
+  const auto lanes = hn::IndicesFromVec(kTag, hn::And(sources, hn::Set(kTag, kLanes - 1)));
+  const auto moved =
+      hn::TableLookupLanes(hn::LoadU(kTag, static_cast<const int32_t*>(from)), lanes);
+  return hn::AndNot(hn::BroadcastSignBit(sources), moved);
+}
+
 // Moves the values of the rows in `valid`, which are as many as a register holds, or one.
 template <size_t kWidth, size_t kRows, bool kOpen>
 HWY_INLINE void move_values(const uint8_t* from, uint64_t valid, uint8_t* to) {
@@ -43,12 +52,7 @@ HWY_INLINE void move_values(const uint8_t* from, uint64_t valid, uint8_t* to) {
     static constexpr Value kZero{};
     store(to, load<Value>(kOpen && valid == 0 ? kZero.data() : from));
   } else {
-    const auto sources = hn::LoadU(kTag, kSources<kWidth / 4, kOpen>[valid].data());
-    const auto lanes = hn::IndicesFromVec(kTag, hn::And(sources, hn::Set(kTag, kLanes - 1)));
-    const auto moved =
-        hn::TableLookupLanes(hn::LoadU(kTag, reinterpret_cast<const int32_t*>(from)), lanes);
-    hn::StoreU(hn::AndNot(hn::BroadcastSignBit(sources), moved), kTag,
-               reinterpret_cast<int32_t*>(to));
+    hn::StoreU(load_moved<kWidth / 4, kOpen>(from, valid), kTag, reinterpret_cast<int32_t*>(to));
   }
 }
 
@@ -84,6 +88,19 @@ size_t close(const void* values, size_t width, const uint8_t* valid, size_t rows
 
 void open(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out) {
   move<true>(values, width, valid, rows, out);
+}
+
+void add_opened(const uint32_t* amounts, unsigned shift, const uint8_t* marks, size_t count,
+                uint32_t* values) {
+  auto* words = reinterpret_cast<int32_t*>(values);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i += kLanes) {
+    const uint64_t these = marks[i / 8] >> (i % 8) & low_bits(kLanes);
+    const auto opened =
+        hn::ShiftLeftSame(load_moved<1, true>(amounts, these), static_cast<int>(shift));
+    hn::StoreU(hn::Add(hn::LoadU(kTag, words + i), opened), kTag, words + i);
+    amounts += hwy::PopCount(these);
+  }
 }
 
 HWY_INLINE uint64_t extract_bits(uint64_t bits, uint64_t mask) {
@@ -123,6 +140,7 @@ namespace zebra {
 
 HWY_EXPORT(close);
 HWY_EXPORT(open);
+HWY_EXPORT(add_opened);
 HWY_EXPORT(close_bits);
 
 size_t close_gaps(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out) {
@@ -131,6 +149,11 @@ size_t close_gaps(const void* values, size_t width, const uint8_t* valid, size_t
 
 void open_gaps(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out) {
   HWY_DYNAMIC_DISPATCH(open)(values, width, valid, rows, out);
+}
+
+void add_to_marked(const uint32_t* amounts, unsigned shift, const uint8_t* marks, size_t count,
+                   uint32_t* values) {
+  HWY_DYNAMIC_DISPATCH(add_opened)(amounts, shift, marks, count, values);
 }
 
 size_t select_bits(const uint8_t* values, const uint8_t* valid, size_t rows, uint8_t* out) {

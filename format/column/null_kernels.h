@@ -15,6 +15,10 @@ size_t close_gaps(const void* values, size_t width, const uint8_t* valid, size_t
 // Null rows get zeros.
 void open_gaps(const void* values, size_t width, const uint8_t* valid, size_t rows, void* out);
 
+// Adds the nth of `amounts`, shifted left, to the nth of `values` whose bit is set.
+void add_to_marked(const uint32_t* amounts, unsigned shift, const uint8_t* marks, size_t count,
+                   uint32_t* values);
+
 // The same as `close_gaps`, for values of one bit.
 size_t select_bits(const uint8_t* values, const uint8_t* valid, size_t rows, uint8_t* out);
 

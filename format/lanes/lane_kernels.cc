@@ -229,6 +229,12 @@ void unpack(const uint8_t* packed, size_t count, uint32_t base, unsigned width, 
   }
 }
 
+void high_bits(uint32_t* values, size_t count, uint32_t base, unsigned shift) {
+  for (size_t i = 0; i < count; ++i) {
+    values[i] = static_cast<uint32_t>(static_cast<int32_t>(values[i] - base) >> shift);
+  }
+}
+
 void add_to_each(uint32_t* values, size_t count, uint32_t amount) {
   for (size_t i = 0; i < count; ++i) values[i] += amount;
 }
@@ -324,6 +330,7 @@ constexpr LaneKernels kKernels = {
     .select = select,
     .pack = pack,
     .unpack = unpack,
+    .high_bits = high_bits,
     .add_to_each = add_to_each,
     .add = add,
     .subtract = subtract,

@@ -41,6 +41,9 @@ struct LaneKernels {
   void (*pack)(const uint32_t* values, size_t count, uint32_t base, unsigned width, uint8_t* out);
   void (*unpack)(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out);
 
+  // Turns each value into `(value - base) >> shift`, with its sign.
+  void (*high_bits)(uint32_t* values, size_t count, uint32_t base, unsigned shift);
+
   void (*add_to_each)(uint32_t* values, size_t count, uint32_t amount);
 
   // `out` may be either input.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/lanes/lane_kernels.h"
+#include "format/lanes/patches.h"
 #include "format/lanes/vector_reader.h"
 
 namespace zebra {
@@ -17,9 +18,8 @@ bool pick_from_vector(ByteReader& from, const Selection& wanted, uint32_t* out) 
   for (size_t i = 0; i < wanted.count; ++i) {
     out[i] = packed_value(header, packed, wanted.listed[i] - wanted.origin);
   }
-  Patches(header, body.rest()).for_each(wanted.rows, [&](size_t position, uint32_t amount) {
-    if (get_bit(wanted.bits, position)) out[count_bits(wanted.bits, position)] += amount;
-  });
+  apply_patches_at(header, body.rest(), wanted.rows, {wanted.listed, wanted.count}, wanted.origin,
+                   out);
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "format/lanes/packing.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "format/base/bits.h"
@@ -12,6 +13,10 @@ namespace {
 
 // Patches are applied one by one, so each must earn a little more than its bytes.
 constexpr size_t kPatchPenaltyBits = 4;
+
+// Marked patches take as long to apply as a listed one for every tenth value.
+constexpr size_t kMarkPenaltyShare = 20;
+constexpr size_t kValuesSampledForMarks = 256;
 
 // The median of three medians of three: near the bulk of the values, whatever the outliers.
 int64_t typical_value(const uint32_t* values, size_t count) {
@@ -29,6 +34,70 @@ int64_t typical_value(const uint32_t* values, size_t count) {
 size_t patch_bytes_for(int64_t distance, unsigned width) {
   const size_t high_bits = 1 + std::bit_width(static_cast<uint64_t>(distance) >> width);
   return ceil_div(kPatchPositionBits + high_bits, 8);
+}
+
+size_t marked_size(size_t count, unsigned width, size_t patches, unsigned high_width) {
+  return 2 * sizeof(VectorHeader) + packed_bytes(count, width) + bitmap_bytes(count) +
+         packed_bytes(patches, high_width);
+}
+
+// The best packing with marked patches, going by a sample. It has no patches if none does well.
+Packing choose_marked(const uint32_t* values, size_t count, Extremes<int64_t> range,
+                      int64_t typical, size_t size_to_beat) {
+  const size_t sampled = std::min(count, kValuesSampledForMarks);
+  const auto [min, max] = range;
+  Packing best = {.size = size_to_beat};
+  unsigned best_high_width = 0;
+  const auto try_packing = [&](int64_t base, unsigned width) {
+    const size_t outside = lane_kernels().count_outside(
+        values, sampled, static_cast<uint32_t>(base), static_cast<uint32_t>(low_bits(width)));
+    const auto high_width = static_cast<unsigned>(
+        std::bit_width(static_cast<uint64_t>(((max - base) >> width) - ((min - base) >> width))));
+    const size_t patches = outside * count / sampled;
+    const size_t size = marked_size(count, width, patches, high_width);
+    if (size < best.size) {
+      best = {static_cast<uint32_t>(base), width, patches, kMarkedPatches, size};
+      best_high_width = high_width;
+    }
+    return 4 * outside < 3 * sampled;
+  };
+  for (auto width = static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(max - min) >> 1));
+       width-- > 0;) {
+    if (marked_size(count, width, 0, 0) >= best.size) continue;
+    const auto span = static_cast<int64_t>(low_bits(width));
+    const int64_t centred = std::clamp(typical - span / 2, min, max - span);
+    const bool is_hopeful = centred != min && try_packing(min, width);
+    if (!try_packing(centred, width) && !is_hopeful) break;
+  }
+  if (best.patches == 0) return best;
+  best.patches = lane_kernels().count_outside(values, count, best.base,
+                                              static_cast<uint32_t>(low_bits(best.width)));
+  best.size = marked_size(count, best.width, best.patches, best_high_width);
+  return best;
+}
+
+void write_listed(const uint32_t* values, size_t count, const Packing& packing, Buffer& out) {
+  uint8_t* at = out.extend(packing.patches * packing.patch_bytes);
+  Vector positions;
+  lane_kernels().find_outside(values, count, packing.base,
+                              static_cast<uint32_t>(low_bits(packing.width)), positions.data());
+  for (size_t i = 0; i < packing.patches; ++i, at += packing.patch_bytes) {
+    const int64_t high = static_cast<int32_t>(values[positions[i]] - packing.base) >> packing.width;
+    store(at, high << kPatchPositionBits | positions[i]);
+  }
+}
+
+void write_marked(const uint32_t* values, size_t count, const Packing& packing, Buffer& out) {
+  const LaneKernels& kernels = lane_kernels();
+  std::array<uint8_t, kVectorSize / 8 + sizeof(uint64_t)> marks{};
+  const auto span = static_cast<uint32_t>(low_bits(packing.width));
+  kernels.mark_inside(values, count, packing.base + span + 1, ~span - 1, marks.data());
+  out.append(marks.data(), bitmap_bytes(count));
+  Vector high;
+  kernels.select(values, count, marks.data(), high.data());
+  kernels.high_bits(high.data(), packing.patches, packing.base, packing.width);
+  write_packed(high.data(), packing.patches, choose_packing(high.data(), packing.patches, false),
+               out);
 }
 
 }  // namespace
@@ -76,28 +145,24 @@ Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches)
     kernels.add_to_each(offsets.data(), count, -best.base);
     try_packing(base + kernels.extremes(offsets.data(), count).min, best.width - 1);
   }
-  return best;
+  const Packing marked =
+      choose_marked(values, count, {min, max}, typical, best_cost - best_cost / kMarkPenaltyShare);
+  return marked.patches != 0 && marked.size < best.size ? marked : best;
 }
 
 void write_packed(const uint32_t* values, size_t count, const Packing& packing, Buffer& out) {
-  const LaneKernels& kernels = lane_kernels();
+  const size_t start = out.size();
+  uint8_t* table = out.extend(sizeof(VectorHeader) + packed_bytes(count, packing.width));
+  lane_kernels().pack(values, count, packing.base, packing.width, table + sizeof(VectorHeader));
+  if (packing.patches != 0) {
+    (packing.patch_bytes == kMarkedPatches ? write_marked : write_listed)(values, count, packing,
+                                                                          out);
+  }
   VectorHeader header = {.patch_bytes = static_cast<uint8_t>(packing.patch_bytes),
-                         .size = static_cast<uint16_t>(packing.size - sizeof header),
+                         .size = static_cast<uint16_t>(out.size() - start - sizeof header),
                          .base = packing.base};
   header.width = packing.width & 63U;
-  out.push(header);
-  uint8_t* at = out.extend(header.size);
-  kernels.pack(values, count, packing.base, packing.width, at);
-  if (packing.patches == 0) return;
-
-  at += packed_bytes(count, packing.width);
-  Vector positions;
-  kernels.find_outside(values, count, packing.base, static_cast<uint32_t>(low_bits(packing.width)),
-                       positions.data());
-  for (size_t i = 0; i < packing.patches; ++i, at += packing.patch_bytes) {
-    const int64_t high = static_cast<int32_t>(values[positions[i]] - packing.base) >> packing.width;
-    store(at, high << kPatchPositionBits | positions[i]);
-  }
+  store(out.data() + start, header);
 }
 
 }  // namespace zebra

@@ -13,7 +13,7 @@ struct Packing {
   unsigned width = 0;
   size_t patches = 0;
   size_t patch_bytes = 0;
-  size_t size = 0;  // With the header.
+  size_t size = 0;  // With the header. With marked patches, the vector may come out smaller.
 };
 
 // The smallest packing that a quick search finds for 1 to 1,024 values.

@@ -11,8 +11,9 @@
 //
 //   Packed  the low `width` bits of each `value - base`, then a patch for each that needs more.
 //           Value i lies in column i % 16 of a table of 32-bit words, which is stored by rows; down
-//           a column, values follow each other from the lowest bit. A patch is a little-endian
-//           signed integer of `patch_bytes`: the position in its low 10 bits, the rest above them.
+//           a column, values follow each other from the lowest bit. A few patches are listed: each
+//           is a signed integer of `patch_bytes`, with the position in its low 10 bits and the rest
+//           above them. Many are marked: a bit for each value, then a Packed vector of the rests.
 //   Delta   a Packed vector of the steps from each value to the next, starting at `base`.
 //   Runs    a Packed or Delta vector of `base` values, then a Packed one of how often each repeats.
 
@@ -21,6 +22,7 @@ namespace zebra {
 constexpr size_t kVectorSize = 1024;
 constexpr size_t kPackedColumns = 16;
 constexpr unsigned kPatchPositionBits = 10;
+constexpr size_t kMarkedPatches = 1;  // In the place of `patch_bytes`.
 constexpr size_t kMinPatchBytes = 2;
 constexpr size_t kMaxPatchBytes = 6;
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "format/base/search.h"
 #include "format/lanes/lane_kernels.h"
+#include "format/lanes/patches.h"
 
 namespace zebra {
 namespace {
@@ -24,12 +24,7 @@ void read_packed_span(const VectorBytes& vector, size_t first, size_t count, uin
     lane_kernels().unpack(packed, first + count, header.base, header.width, values.data());
     std::copy_n(values.data() + first, count, out);
   }
-  if (body.rest().empty()) return;
-  const Patches patches(header, body.rest());
-  size_t i = first_not(0, patches.size(), [&](size_t at) { return patches.position(at) < first; });
-  for (; i < patches.size() && patches.position(i) - first < count; ++i) {
-    out[patches.position(i) - first] += patches.amount(i);
-  }
+  if (!body.rest().empty()) apply_patches(header, body.rest(), vector.length, first, count, out);
 }
 
 void read_delta_span(const VectorBytes& vector, size_t first, size_t count, uint32_t* out) {
@@ -74,9 +69,7 @@ void read_vector(ByteReader& from, size_t count, VectorKind last_kind, uint32_t*
   if (header.kind == VectorKind::Packed) {
     const Bytes packed = body.take(packed_bytes(count, header.width));
     kernels.unpack(packed.data(), count, header.base, header.width, out);
-    Patches(header, body.rest()).for_each(count, [out](size_t position, uint32_t amount) {
-      out[position] += amount;
-    });
+    apply_patches(header, body.rest(), count, 0, count, out);
   } else if (header.kind == VectorKind::Delta) {
     read_vector(body, count, VectorKind::Packed, out);
     kernels.running_sums(out, count, header.base, out);

@@ -48,43 +48,4 @@ inline uint32_t packed_value(const VectorHeader& header, const uint8_t* packed, 
   return header.base + static_cast<uint32_t>(words >> shift & ((uint64_t{1} << width) - 1));
 }
 
-// Those of a Packed vector. Their positions ascend.
-class Patches {
- public:
-  Patches(const VectorHeader& header, Bytes bytes)
-      : bytes_(bytes.data()), patch_bytes_(header.patch_bytes), width_(header.width) {
-    if (bytes.empty()) return;
-    require(patch_bytes_ >= kMinPatchBytes && patch_bytes_ <= kMaxPatchBytes &&
-                bytes.size() % patch_bytes_ == 0,
-            "a vector's patches have the wrong size");
-    size_ = bytes.size() / patch_bytes_;
-  }
-
-  size_t size() const { return size_; }
-  size_t position(size_t i) const {
-    return load<uint16_t>(bytes_ + i * patch_bytes_) % kVectorSize;
-  }
-
-  uint32_t amount(size_t i) const {
-    const size_t unused_bits = 64 - 8 * patch_bytes_;
-    const int64_t patch = load<int64_t>(bytes_ + i * patch_bytes_) << unused_bits >> unused_bits;
-    return static_cast<uint32_t>(patch >> kPatchPositionBits << width_);
-  }
-
-  // Calls `apply(position, amount to add)` for each.
-  template <typename Apply>
-  void for_each(size_t length, Apply apply) const {
-    for (size_t i = 0; i < size_; ++i) {
-      require(position(i) < length, "a patch lies outside its vector");
-      apply(position(i), amount(i));
-    }
-  }
-
- private:
-  const uint8_t* bytes_;
-  size_t patch_bytes_;
-  size_t width_;
-  size_t size_ = 0;
-};
-
 }  // namespace zebra

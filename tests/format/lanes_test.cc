@@ -31,7 +31,7 @@ Values random_values(std::mt19937& random, unsigned width) {
   const uint32_t base = random();
   const bool sums = random() % 3 == 0;
   const uint32_t run = random() % 3 == 0 ? 1 + random() % 100 : 1;
-  const uint32_t outliers = random() % 2 == 0 ? 0 : random() % 100;
+  const uint32_t outliers = random() % 2 == 0 ? 0 : random() % (random() % 2 == 0 ? 100 : 600);
   uint32_t last = base;
   for (uint32_t& value : values) {
     if (random() % run == 0) last = (sums ? last : base) + (random() & low_bits(width));
@@ -87,6 +87,7 @@ TEST_P(Lanes, TakeFewBitsForEachPattern) {
   EXPECT_LT(bits_each([](uint32_t i) { return 1000 * i; }), 0.2);
   EXPECT_LT(bits_each([&](uint32_t) { return 5000 + random() % 32; }), 5.1);
   EXPECT_LT(bits_each([&](uint32_t i) { return i % 100 == 0 ? random() : random() % 8; }), 3.7);
+  EXPECT_LT(bits_each([&](uint32_t) { return random() % (random() % 3 == 0 ? 4096 : 8); }), 7.6);
   EXPECT_LT(bits_each([](uint32_t i) { return i / 16 * (i / 16) * 0x9E3779B9; }), 3);
 }
 

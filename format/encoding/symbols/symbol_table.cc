@@ -12,6 +12,7 @@ namespace zebra {
 namespace {
 
 constexpr uint32_t kLongestPiece = 256;
+constexpr size_t kSlotsPerCode = 4;
 
 using Lane = LaneArray<kMaxMatchesAtOnce>;
 
@@ -22,18 +23,19 @@ size_t symbol_length(const Symbol& symbol) {
 
 }  // namespace
 
-SymbolTable::SymbolTable() : lengths_(kByteCodes, 1), slots_(kTierLengths.size() << kTierSlotBits) {
+SymbolTable::SymbolTable(size_t capacity)
+    : capacity_(capacity), lengths_(kByteCodes, 1), slots_(kSlotsPerCode * capacity) {
   for (uint64_t byte = 0; byte < kByteCodes; ++byte) symbols_.push_back({{byte, 0}});
 }
 
 bool SymbolTable::add(const Symbol& symbol, bool only_at_end) {
   const auto code = static_cast<uint32_t>(symbols_.size());
-  if (code == kMaxSymbolCodes) return false;
+  if (code == capacity_) return false;
   const auto length = static_cast<uint32_t>(symbol_length(symbol));
   size_t own_tier = kTierLengths.size() - 1;
   while (kTierLengths[own_tier] > length) --own_tier;
   for (size_t tier = only_at_end ? kTierLengths.size() : own_tier + 1; tier-- > own_tier;) {
-    const auto [slot, offer] = place_symbol(symbol, length, code, tier);
+    const auto [slot, offer] = place_symbol(symbol, length, code, tier, slot_bits());
     if (slots_[slot] != 0) continue;
     slots_[slot] = offer;
     symbols_.push_back(symbol);
@@ -103,8 +105,8 @@ void SymbolTable::cut(const uint8_t* text, const uint32_t* offsets, size_t count
     active =
         static_cast<uint32_t>(kernels.select(rows.data(), active, unfinished.data(), rows.data()));
     if (active == 0) break;
-    match_symbols({slots_.data(), symbols_.data(), lengths_.data()}, text, positions.data(),
-                  ends.data(), active, found.data());
+    match_symbols({slots_.data(), slot_bits(), symbols_.data(), lengths_.data()}, text,
+                  positions.data(), ends.data(), active, found.data());
 #pragma GCC unroll 4
     for (size_t i = 0; i < active; ++i) spread[starts[i] + round] = static_cast<uint16_t>(found[i]);
   }
@@ -121,14 +123,6 @@ void SymbolTable::cut(const uint8_t* text, const uint32_t* offsets, size_t count
     } while (done < size);
     out += size;
   }
-}
-
-Column SymbolTable::symbols() const {
-  Column column = empty_column({});
-  for (size_t code = kByteCodes; code < symbols_.size(); ++code) {
-    append_text(column, {reinterpret_cast<const char*>(&symbols_[code]), lengths_[code]});
-  }
-  return column;
 }
 
 }  // namespace zebra

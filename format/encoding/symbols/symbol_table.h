@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "format/encoding/symbols/matching.h"
@@ -12,7 +14,8 @@ namespace zebra {
 // Cuts text into symbols, greedily.
 class SymbolTable {
  public:
-  SymbolTable();
+  // For up to `capacity` codes, a power of two. It starts with a code for each byte.
+  explicit SymbolTable(size_t capacity);
 
   // Returns false if the table is full, or has no slot for it.
   bool add(const Symbol& symbol, bool only_at_end);
@@ -22,15 +25,18 @@ class SymbolTable {
   void encode(const Column& text, size_t first, size_t count, uint32_t* counts,
               Buffer& codes) const;
 
+  size_t num_codes() const { return symbols_.size(); }
   size_t length(uint32_t code) const { return lengths_[code]; }
-
-  // The symbols from code 256 on.
-  Column symbols() const;
+  std::string_view text(uint32_t code) const {
+    return {reinterpret_cast<const char*>(&symbols_[code]), lengths_[code]};
+  }
 
  private:
+  int slot_bits() const { return std::countr_zero(slots_.size()); }
   void cut(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts,
            Buffer& codes) const;
 
+  size_t capacity_;
   std::vector<Symbol> symbols_;
   std::vector<uint8_t> lengths_;
   std::vector<uint32_t> slots_;

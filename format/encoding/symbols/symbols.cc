@@ -21,25 +21,28 @@ constexpr size_t kBytesProbed = 2048;
 
 class SymbolsEncoder final : public Encoder {
  public:
-  SymbolsEncoder(const Column& column, std::shared_ptr<const SymbolTable> table)
-      : column_(column), table_(std::move(table)) {}
+  SymbolsEncoder(const Column& column, std::shared_ptr<const TrainedSymbols> trained)
+      : column_(column), trained_(std::move(trained)) {}
 
   void write_header(Buffer& out) const override {
     out.push(EncodingId::Symbols);
-    const Column symbols = table_->symbols();
-    write_embedded(*encode_plain(symbols), symbols.length, out);
+    write_embedded(*encode_plain(trained_->symbols), trained_->symbols.length, out);
   }
 
   void write_page(size_t first, size_t count, Buffer& out) override {
     PageLane counts;
-    table_->encode(column_, first, count, counts.data(), codes_);
+    trained_->table.encode(column_, first, count, counts.data(), codes_);
+    auto* codes = codes_.as<uint32_t>();
+    const size_t total = codes_.size() / sizeof(uint32_t);
+    const std::vector<uint32_t>& stored = trained_->stored_codes;
+    lane_kernels().look_up(stored.data(), stored.size(), codes, total, codes);
     counts_lane_.write(counts.data(), count, out);
-    codes_lane_.write(codes_.as<uint32_t>(), codes_.size() / sizeof(uint32_t), out);
+    codes_lane_.write(codes, total, out);
   }
 
  private:
   const Column& column_;
-  std::shared_ptr<const SymbolTable> table_;
+  std::shared_ptr<const TrainedSymbols> trained_;
   Buffer codes_;
   LaneWriter counts_lane_;
   LaneWriter codes_lane_;
@@ -157,12 +160,12 @@ double codes_per_byte(const SymbolTable& table, const Column& column) {
   return static_cast<double>(count) / static_cast<double>(probe.values.size() + 1);
 }
 
-std::shared_ptr<const SymbolTable> recall_or_train(const Column& column, SymbolMemory& memory) {
+std::shared_ptr<const TrainedSymbols> recall_or_train(const Column& column, SymbolMemory& memory) {
   const std::lock_guard lock(memory.mutex);
   if (memory.table == nullptr ||
-      codes_per_byte(*memory.table, column) > kTolerableLoss * memory.codes_per_byte) {
-    memory.table = std::make_shared<SymbolTable>(train_symbols(column));
-    memory.codes_per_byte = codes_per_byte(*memory.table, column);
+      codes_per_byte(memory.table->table, column) > kTolerableLoss * memory.codes_per_byte) {
+    memory.table = std::make_shared<TrainedSymbols>(train_symbols(column));
+    memory.codes_per_byte = codes_per_byte(memory.table->table, column);
   }
   return column.values.size() >= kLeastTextRemembered ? memory.table : std::move(memory.table);
 }
@@ -172,19 +175,13 @@ std::shared_ptr<const SymbolTable> recall_or_train(const Column& column, SymbolM
 std::unique_ptr<Encoder> encode_symbols(const Column& column, SymbolMemory* memory) {
   return std::make_unique<SymbolsEncoder>(
       column, memory != nullptr ? recall_or_train(column, *memory)
-                                : std::make_shared<SymbolTable>(train_symbols(column)));
+                                : std::make_shared<TrainedSymbols>(train_symbols(column)));
 }
 
 std::unique_ptr<Decoder> read_symbols(const Type& /*type*/, HeaderReader header) {
-  const Type bytes;
-  const Column stored = read_embedded(bytes, header, kMaxSymbolCodes - kByteCodes);
-  require(length_extremes(stored).max <= kMaxSymbolLength, "a symbol is too long");
-  Column symbols = empty_column(bytes);
-  lane_kernels().count_up(1, 1, kByteCodes, add_text_rows(symbols, kByteCodes));
-  for (size_t byte = 0; byte < kByteCodes; ++byte) symbols.values.push(static_cast<uint8_t>(byte));
-  uint32_t* ends = add_text_rows(symbols, stored.length);
-  for (size_t i = 0; i < stored.length; ++i) ends[i] = kByteCodes + text_offsets(stored)[i + 1];
-  symbols.values.append(stored.values.data(), stored.values.size());
+  Column symbols = read_embedded({}, header, kMaxSymbolCodes);
+  require(symbols.length != 0 && length_extremes(symbols).max <= kMaxSymbolLength,
+          "its symbols are missing or too long");
   return std::make_unique<SymbolsDecoder>(std::move(symbols));
 }
 
