@@ -2,45 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "zebra/column_value.h"
+
 namespace zebra::python {
-namespace {
-
-Int128 signed_at(const Column& column, size_t width, size_t row) {
-  return width == 1   ? column.value<int8_t>(row)
-         : width == 2 ? column.value<int16_t>(row)
-         : width == 4 ? column.value<int32_t>(row)
-         : width == 8 ? column.value<int64_t>(row)
-                      : column.value<Int128>(row);
-}
-
-Value scalar_at(const Type& type, const Column& column, size_t row) {
-  if (type.has_text_offsets()) return column.text(row);
-  const size_t width = type.width();
-  switch (type.id) {
-    case TypeId::Bool:
-      return column.bool_value(row);
-    case TypeId::UInt8:
-    case TypeId::UInt16:
-    case TypeId::UInt32:
-    case TypeId::UInt64:
-      return static_cast<uint64_t>(signed_at(column, width, row)) &
-             ~uint64_t{0} >> (64 - 8 * width);
-    case TypeId::Float16:
-      return static_cast<double>(column.value<_Float16>(row));
-    case TypeId::Float:
-      return column.value<float>(row);
-    case TypeId::Double:
-      return column.value<double>(row);
-    case TypeId::Decimal:
-      return Decimal{signed_at(column, width, row), type.scale};
-    case TypeId::FixedBytes:
-      return std::string_view(column.values.as<char>() + row * width, width);
-    default:
-      return static_cast<int64_t>(signed_at(column, width, row));
-  }
-}
-
-}  // namespace
 
 ObjectMaker::ObjectMaker(const Field& field, const nb::callable& converter)
     : type_(field.type),
