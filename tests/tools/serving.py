@@ -29,12 +29,15 @@ class Server:
             re.search(rf"{name}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]
         )
 
-    def count_sockets(self):
+    def open_files(self):
         targets = []
         for descriptor in Path(f"/proc/{self.process.pid}/fd").iterdir():
             with contextlib.suppress(FileNotFoundError):
                 targets.append(str(descriptor.readlink()))
-        return sum(target.startswith("socket:") for target in targets)
+        return targets
+
+    def count_sockets(self):
+        return sum(target.startswith("socket:") for target in self.open_files())
 
 
 @contextlib.contextmanager

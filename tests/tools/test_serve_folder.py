@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import zebra_table as zt
-from serving import IOError, serving
+from serving import IOError, eventually, serving
 
 
 def write(path, value):
@@ -48,6 +48,15 @@ def test_nothing_outside_the_folder_is_reached(connection):
         with pytest.raises(IOError, match="no table") as refusal:
             connection.table(name).row("key")
         assert name.startswith("/") or bytes(Path.cwd()) not in refusal.value.message
+
+
+def test_a_dropped_table_frees_its_space_without_another_call(zebra):
+    write("served/t", "old")
+    with serving(zebra, "served") as server:
+        assert value(server.connect(), "t") == "old"
+        assert any(".data" in name for name in server.open_files())
+        zt.drop("served/t")
+        eventually(lambda: not any(".data" in name for name in server.open_files()))
 
 
 def test_a_data_file_that_is_a_link_to_the_outside_is_missing(connection):

@@ -117,15 +117,25 @@ std::vector<std::string> Catalog::names() const {
 }
 
 BasicTable::Reader Catalog::open(const std::string& name) {
-  const auto is_unchanged = [&](const auto& noted) {
-    return folder_->stamp(noted.first) == noted.second;
-  };
   std::shared_ptr<const Opened> table = find_kept(name);
-  if (table && std::ranges::all_of(table->stamps, is_unchanged)) return table->reader;
-  if (table) keep(name, nullptr);  // Its open files would hold the space of a deleted table.
+  if (table && is_unchanged(*table)) return table->reader;
   table = open_anew(name);
   keep(name, table);
   return table->reader;
+}
+
+void Catalog::close_changed() {
+  std::unique_lock lock(mutex_);
+  const std::map<std::string, Kept> tables = kept_;
+  lock.unlock();
+  for (const auto& [name, kept] : tables) {
+    if (!is_unchanged(*kept.table)) keep(name, nullptr);
+  }
+}
+
+bool Catalog::is_unchanged(const Opened& table) const {
+  return std::ranges::all_of(
+      table.stamps, [&](const auto& noted) { return folder_->stamp(noted.first) == noted.second; });
 }
 
 std::shared_ptr<const Catalog::Opened> Catalog::open_anew(const std::string& name) const {

@@ -25,6 +25,9 @@ class Catalog {
   // Throws InvalidState if there is no such table.
   BasicTable::Reader open(const std::string& name);
 
+  // Closes the tables that were dropped or replaced, whose open files would hold their space.
+  void close_changed();
+
  private:
   struct Opened;
   struct Kept {
@@ -32,6 +35,7 @@ class Catalog {
     uint64_t last_use = 0;
   };
 
+  bool is_unchanged(const Opened& table) const;
   std::shared_ptr<const Opened> open_anew(const std::string& name) const;
   std::shared_ptr<const Opened> find_kept(const std::string& name);
   void keep(const std::string& name, std::shared_ptr<const Opened> table);

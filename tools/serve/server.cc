@@ -139,6 +139,7 @@ void serve(const std::string& folder, const std::string& host, int port, const L
     while (true) {
       std::this_thread::sleep_for(kTick);
       gateway.scanners.close_idle();
+      gateway.catalog.close_changed();
     }
   }).detach();
   Connections connections(gateway);
