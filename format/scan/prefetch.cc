@@ -21,14 +21,22 @@ std::vector<ByteRange> joined(std::vector<ByteRange> chunks) {
   return ranges;
 }
 
+const PrefetchingFile* slow_file(const OpenPart& part, size_t column) {
+  return dynamic_cast<const PrefetchingFile*>(&part.file_of(column).file());
+}
+
 }  // namespace
+
+bool can_prefetch(const OpenPart& part, size_t column) {
+  return slow_file(part, column) != nullptr;
+}
 
 Prefetched prefetch_stripe(const OpenPart& part, size_t stripe, std::span<const size_t> columns,
                            size_t most_bytes) {
   std::map<const PrefetchingFile*, std::vector<ByteRange>> chunks;
   uint64_t bytes = 0;
   for (const size_t column : columns) {
-    const auto* file = dynamic_cast<const PrefetchingFile*>(&part.file_of(column).file());
+    const PrefetchingFile* file = slow_file(part, column);
     if (file == nullptr) return {};
     const ChunkEntry& entry = part.directory(column)[stripe];
     if (entry.null_count == entry.length) continue;

@@ -8,6 +8,11 @@
 
 namespace zebra {
 
+constexpr size_t kMostFetchesAtOnce = 16;
+
+// Opens the file of that stored column, and tells whether it lies on slow storage.
+bool can_prefetch(const OpenPart& part, size_t column);
+
 // Keeps bytes that were fetched ahead in memory.
 using Prefetched = std::vector<std::shared_ptr<const void>>;
 

@@ -8,6 +8,7 @@
 namespace zebra {
 namespace {
 
+// More if they are small, once the scan has gone on for a while.
 constexpr size_t kStripesFetchedAtOnce = 3;
 
 // The writer bounded a stripe by what it stored. Nulls that stand for other columns come on top.
@@ -45,7 +46,9 @@ RowRange span_within(const RowRanges& rows, RowRange window) {
 
 SlicePlanner::SlicePlanner(const ScanPlan& plan, std::span<const StoredNode> nodes,
                            PartScan::Parts next_part, size_t prefetch_budget)
-    : plan_(plan), next_part_(std::move(next_part)), prefetch_budget_(prefetch_budget) {
+    : plan_(plan),
+      parts_(plan.layout, std::move(next_part), columns_),
+      prefetch_budget_(prefetch_budget) {
   for (const StoredNode& node : nodes) {
     node.list_columns(columns_);
     unstored_row_bytes_ += unstored_bytes(node);
@@ -80,6 +83,7 @@ std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
     if (coming_.empty()) return std::nullopt;
     stripe_ = std::move(coming_.front());
     coming_.pop_front();
+    ++stripes_begun_;
     rest_ = span_of(stripe_.rows);
   }
   const RowRange window = next_window(bytes);
@@ -107,8 +111,13 @@ size_t SlicePlanner::decoded_bytes(size_t stripe) const {
 }
 
 bool SlicePlanner::wants_stripe() const {
-  return coming_.empty() ||
-         (!coming_.back().prefetched.empty() && coming_.size() < kStripesFetchedAtOnce);
+  if (coming_.empty()) return true;
+  if (coming_.back().prefetched.empty()) return false;
+  size_t bytes = 0;
+  for (const PlannedSlice& stripe : coming_) bytes += stripe.bytes;
+  const bool are_small = bytes < prefetch_budget_ / kStripesFetchedAtOnce;
+  return coming_.size() < std::max(kStripesFetchedAtOnce,
+                                   are_small ? std::min(stripes_begun_, kMostFetchesAtOnce) : 0);
 }
 
 bool SlicePlanner::next_stripe() {
@@ -143,20 +152,14 @@ bool SlicePlanner::next_part() {
   part_ = nullptr;
   stripes_.clear();
   stripes_done_ = 0;
-  std::optional<PartRows> next;
-  if (next_part_ && may_pass(plan_.condition, [](const ColumnTest&) { return true; })) {
-    next = next_part_();
-  }
-  if (!next) {
-    next_part_ = nullptr;
-    return false;
-  }
-  const uint64_t num_rows = next->part.num_rows;
-  part_rows_ = within(next->rows, {0, num_rows});
-  if (part_rows_.empty()) return true;
+  if (!may_pass(plan_.condition, [](const ColumnTest&) { return true; })) return false;
+  std::optional<WantedPart> next = parts_.next();
+  if (!next) return false;
   if (plan_.counters) ++plan_.counters->parts;
+  const uint64_t num_rows = next->num_rows;
+  part_rows_ = std::move(next->rows);
   first_row_id_ = next->first_row_id;
-  part_ = std::make_shared<const OpenPart>(plan_.layout, std::move(next->part));
+  part_ = std::move(next->files);
   // A scan that reads no stored column opens no file, and takes stripes to be full.
   for (uint64_t start = 0; start < num_rows; start = stripes_.back().end) {
     const uint64_t rows = columns_.empty()

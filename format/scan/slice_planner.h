@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "format/scan/open_stripe.h"
-#include "format/scan/part_scan.h"
+#include "format/scan/part_queue.h"
 #include "format/scan/prefetch.h"
 
 namespace zebra {
@@ -42,8 +42,8 @@ class SlicePlanner {
   size_t decoded_bytes(size_t stripe) const;
 
   const ScanPlan& plan_;
-  PartScan::Parts next_part_;
   std::vector<size_t> columns_;  // All that are read.
+  PartQueue parts_;
   size_t prefetch_budget_;
   size_t unstored_row_bytes_ = 0;
 
@@ -54,8 +54,9 @@ class SlicePlanner {
   size_t stripes_done_ = 0;
 
   std::deque<PlannedSlice> coming_;  // Whole stripes.
-  PlannedSlice stripe_;              // As one slice.
-  RowRange rest_;                    // Of the stripe, from the first wanted row to the last.
+  size_t stripes_begun_ = 0;
+  PlannedSlice stripe_;  // As one slice.
+  RowRange rest_;        // Of the stripe, from the first wanted row to the last.
 };
 
 }  // namespace zebra

@@ -13,6 +13,9 @@
 namespace zebra::python {
 namespace {
 
+// A request for this much takes little longer than one for a page, and has the next pages too.
+constexpr uint64_t kBlockBytes = 512 << 10;
+
 // Ranges of one object, on their way or arrived. Safe to share between threads.
 class Fetch {
  public:
@@ -60,8 +63,13 @@ class Fetch {
 
 class S3File final : public PrefetchingFile {
  public:
-  S3File(std::shared_ptr<const Socket> service, std::string url, uint64_t size, std::string tail)
-      : service_(std::move(service)), url_(std::move(url)), size_(size), tail_(std::move(tail)) {}
+  S3File(std::shared_ptr<const Socket> service, std::shared_ptr<RecentBlocks> recent,
+         std::string url, uint64_t size, std::string tail)
+      : service_(std::move(service)),
+        recent_(std::move(recent)),
+        url_(std::move(url)),
+        size_(size),
+        tail_(std::move(tail)) {}
 
   uint64_t size() const override { return size_; }
 
@@ -70,8 +78,10 @@ class S3File final : public PrefetchingFile {
     const ByteRange wanted = {offset, std::min<uint64_t>(out.size(), size_ - offset)};
     if (offset >= tail_offset()) {
       std::memcpy(out.data(), tail_.data() + (offset - tail_offset()), wanted.size);
-    } else if (const auto [fetch, place] = find_prefetched(wanted); fetch) {
+    } else if (const auto [fetch, place] = find(wanted); fetch) {
       std::memcpy(out.data(), fetch->bytes() + place, wanted.size);
+    } else if (offset != 0 && wanted.size < kBlockBytes) {  // A file's header is read alone.
+      read_in_blocks(offset, out.first(wanted.size));
     } else {
       S3Call call(*service_, S3Verb::Read, url_, bytes_of(&wanted, 1));
       call.answer();
@@ -84,16 +94,37 @@ class S3File final : public PrefetchingFile {
     std::erase_if(ranges, [&](const ByteRange& range) { return range.offset >= tail_offset(); });
     if (ranges.empty()) return nullptr;
     const auto fetch = std::make_shared<Fetch>(*service_, url_, std::move(ranges));
-    const std::lock_guard lock(mutex_);
-    std::erase_if(fetches_, std::mem_fn(&std::weak_ptr<Fetch>::expired));
-    fetches_.push_back(fetch);
+    offer(fetch);
     return fetch;
   }
 
  private:
   uint64_t tail_offset() const { return size_ - tail_.size(); }
 
-  std::pair<std::shared_ptr<Fetch>, size_t> find_prefetched(ByteRange wanted) const {
+  void read_in_blocks(uint64_t offset, std::span<uint8_t> out) const {
+    const uint64_t first = offset - offset % kBlockBytes;
+    const ByteRange block = {first, std::min(kBlockBytes, size_ - first)};
+    const ByteRange wanted = {offset, std::min<uint64_t>(out.size(), first + block.size - offset)};
+    auto [fetch, place] = find(wanted);
+    if (!fetch) {
+      fetch = std::make_shared<Fetch>(*service_, url_, std::vector{block});
+      place = offset - first;
+      fetch->bytes();  // One that fails is not kept.
+      offer(fetch);
+      recent_->keep(fetch);
+    }
+    std::memcpy(out.data(), fetch->bytes() + place, wanted.size);
+    read(offset + wanted.size, out.subspan(wanted.size));
+  }
+
+  // Lets reads find `fetch` for as long as someone keeps it.
+  void offer(const std::shared_ptr<Fetch>& fetch) const {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(fetches_, std::mem_fn(&std::weak_ptr<Fetch>::expired));
+    fetches_.push_back(fetch);
+  }
+
+  std::pair<std::shared_ptr<Fetch>, size_t> find(ByteRange wanted) const {
     const std::lock_guard lock(mutex_);
     for (const std::weak_ptr<Fetch>& each : fetches_) {
       const std::shared_ptr<Fetch> fetch = each.lock();
@@ -103,6 +134,7 @@ class S3File final : public PrefetchingFile {
   }
 
   std::shared_ptr<const Socket> service_;
+  std::shared_ptr<RecentBlocks> recent_;
   std::string url_;
   uint64_t size_;
   std::string tail_;
@@ -113,11 +145,12 @@ class S3File final : public PrefetchingFile {
 }  // namespace
 
 std::unique_ptr<ReadableFile> open_s3_file(std::shared_ptr<const Socket> service,
+                                           std::shared_ptr<RecentBlocks> recent,
                                            const std::string& url) {
   S3Call call(*service, S3Verb::Open, url);
   if (!call.answer()) return nullptr;
   const uint64_t size = std::stoull(call.receive());
-  return std::make_unique<S3File>(std::move(service), url, size, call.receive());
+  return std::make_unique<S3File>(std::move(service), std::move(recent), url, size, call.receive());
 }
 
 }  // namespace zebra::python

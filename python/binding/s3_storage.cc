@@ -37,7 +37,7 @@ class S3Storage final : public Storage {
   explicit S3Storage(std::shared_ptr<const Socket> service) : service_(std::move(service)) {}
 
   std::unique_ptr<ReadableFile> open(const std::string& path) override {
-    return is_local(path) ? local_->open(path) : open_s3_file(service_, path);
+    return is_local(path) ? local_->open(path) : open_s3_file(service_, recent_, path);
   }
 
   std::optional<std::vector<std::string>> list(const std::string& folder) override {
@@ -79,6 +79,7 @@ class S3Storage final : public Storage {
   static bool is_local(const std::string& path) { return path.starts_with('/'); }
 
   std::shared_ptr<const Socket> service_;
+  std::shared_ptr<RecentBlocks> recent_ = std::make_shared<RecentBlocks>();
   std::shared_ptr<Storage> local_ = local_storage();
 };
 

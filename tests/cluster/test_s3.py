@@ -1,5 +1,6 @@
 """Tables in a real S3 server: every call, and what it costs."""
 
+import itertools
 import os
 import pathlib
 import subprocess
@@ -12,7 +13,7 @@ import pyarrow.parquet
 import pytest
 
 import zebra_table as zt
-from servers import BUCKET, KEY, SECRET, free_ports, wait_until
+from servers import BUCKET, KEY, SECRET, Request, free_ports, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -146,6 +147,53 @@ def test_one_thread_has_several_reads_under_way(url, proxy, large):
     proxy.answer = answer
     table = zt.open(url, threads=1, storage_options=proxy.options)
     assert pa.table(table.read(["a"], limit=3 << 18)) == large.select(["a"]).slice(0, 3 << 18)
+
+
+def test_takes_and_verify_do_not_ask_for_each_page(url, proxy, large):
+    zt.write(url, large)
+    rows = np.random.default_rng(2).integers(0, len(large), 2000)
+    table = zt.open(url, threads=1, storage_options=proxy.options)
+    assert pa.table(table.take(rows)) == large.take(rows)
+    assert len(proxy.requests) < 100
+    proxy.requests.clear()
+    assert zt.open(url, threads=1, storage_options=proxy.options).verify() == []
+    assert len(proxy.requests) < 100
+
+
+def test_a_read_that_failed_is_tried_again(url, proxy, large):
+    zt.write(url, large)
+    table = zt.open(url, storage_options=proxy.options | {"max_retries": 0})
+    assert pa.table(table.take([0], "a")) == large.select(["a"]).take([0])
+    proxy.answer = lambda request: (503, [], b"")
+    with pytest.raises(OSError, match="cannot read"):
+        pa.table(table.take([500_000], "a"))
+    proxy.answer = Request.forward
+    assert pa.table(table.take([500_000], "a")) == large.select(["a"]).take([500_000])
+
+
+def test_several_parts_are_opened_at_once(url, proxy, store):
+    writer = zt.Writer(url, "n:long")
+    for n in range(12):
+        with writer.get_inserter(f"part-{n}") as inserter:
+            inserter.insert((n,))
+    writer.close()
+    table = zt.open(url, threads=1, storage_options=proxy.options)
+    assert pa.table(table.read(limit=1))["n"].to_pylist() == [0]
+    assert len([request for request in proxy.requests if ".data" in request.path]) == 1
+    opens, together = itertools.count(), threading.Barrier(3, timeout=60)
+
+    def answer(request):
+        if ".data" in request.path and next(opens) in (6, 7, 8):
+            together.wait()
+        return request.forward()
+
+    proxy.answer = answer
+    assert pa.table(table)["n"].to_pylist() == list(range(12))
+    assert not together.broken
+    missing = next(key for key in objects(store, url) if key.endswith(".data"))
+    store.delete(missing)
+    with pytest.raises(OSError, match=missing):
+        pa.table(table)
 
 
 def test_a_sort_spills_to_the_store(url, proxy, store, large):
