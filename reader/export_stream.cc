@@ -1,14 +1,15 @@
 #include <cerrno>
 #include <new>
 
+#include "zebra/arrow_layout.h"
 #include "zebra/error.h"
-#include "zebra/scan.h"
 
 namespace zebra {
 namespace {
 
 struct ExportedStream {
   BatchStream batches;
+  ArrowLayout layout;
   std::string error;
 };
 
@@ -21,7 +22,7 @@ template <typename Step>
 int guarded(ArrowArrayStream* stream, const Step& step) noexcept {
   ExportedStream& state = state_of(stream);
   try {
-    step(state.batches);
+    step(state.batches, state.layout);
     return 0;
   } catch (const std::bad_alloc&) {
     state.error = "out of memory";
@@ -33,15 +34,16 @@ int guarded(ArrowArrayStream* stream, const Step& step) noexcept {
 }
 
 int get_schema(ArrowArrayStream* stream, ArrowSchema* out) {
-  return guarded(stream,
-                 [out](const BatchStream& batches) { export_schema(batches.schema(), out); });
+  return guarded(stream, [out](const BatchStream& batches, const ArrowLayout& layout) {
+    export_schema(batches.schema(), layout, out);
+  });
 }
 
 int get_next(ArrowArrayStream* stream, ArrowArray* out) {
-  return guarded(stream, [out](BatchStream& batches) {
+  return guarded(stream, [out](BatchStream& batches, const ArrowLayout& layout) {
     *out = {};
     if (std::optional<Batch> batch = batches.next()) {
-      export_batch(batches.schema(), std::move(*batch), out);
+      export_batch(batches.schema(), layout, std::move(*batch), out);
     }
   });
 }
@@ -58,8 +60,13 @@ void release(ArrowArrayStream* stream) {
 
 }  // namespace
 
+void export_stream(BatchStream stream, const ArrowLayout& layout, ArrowArrayStream* out) {
+  *out = {get_schema, get_next, get_last_error, release,
+          new ExportedStream{std::move(stream), layout, ""}};
+}
+
 void export_stream(BatchStream stream, ArrowArrayStream* out) {
-  *out = {get_schema, get_next, get_last_error, release, new ExportedStream{std::move(stream), ""}};
+  export_stream(std::move(stream), {}, out);
 }
 
 }  // namespace zebra
