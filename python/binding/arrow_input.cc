@@ -28,7 +28,7 @@ ArrowHandle<ArrowArray> ArrowInput::next() {
   const auto now = std::chrono::steady_clock::now();
   if (batch->release == nullptr || now - signals_checked_ > kSignalInterval) {
     signals_checked_ = now;
-    const nb::gil_scoped_acquire acquired;
+    const HeldGil acquired;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
   return batch;

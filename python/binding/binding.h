@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "python/binding/gil.h"
 #include "zebra/status.h"
 
 // The extension module `zebra_table._core`. The Python modules beside it are the public interface.
@@ -16,11 +17,11 @@ namespace zebra::python {
 namespace nb = nanobind;
 using nb::literals::operator""_a;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<ReleasedGil>;
 
 template <typename Function>
 auto without_gil(const Function& function) {
-  const nb::gil_scoped_release released;
+  const ReleasedGil released;
   return function();
 }
 

@@ -16,20 +16,20 @@ class Exclusive {
  public:
   explicit Exclusive(T object) : object_(std::make_unique<T>(std::move(object))) {}
   ~Exclusive() {
-    const nb::gil_scoped_release released;
+    const ReleasedGil released;
     object_.reset();
   }
 
   template <typename Function>
   auto use(const Function& function) {
-    const nb::gil_scoped_release released;
+    const ReleasedGil released;
     const Turn turn(in_use_);
     if (object_ == nullptr) throw InvalidState("this object was discarded");
     return function(*object_);
   }
 
   void discard() {
-    const nb::gil_scoped_release released;
+    const ReleasedGil released;
     const Turn turn(in_use_);
     object_.reset();
   }

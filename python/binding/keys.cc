@@ -54,7 +54,7 @@ class DictCursor {
 
   nb::object row() {
     return cursor_.use([&](const Cursor& cursor) -> nb::object {
-      const nb::gil_scoped_acquire held;
+      const HeldGil held;
       if (cursor.at_end()) return nb::none();
       return ObjectMaker::make_dict(fields_, cursor.batch().columns, cursor.row());
     });

@@ -8,7 +8,7 @@ namespace zebra::python {
 // Lets Ctrl-C stop a long call, and calls `callback` unless it is None. Borrows `callback`.
 inline OnProgress follow(nb::handle callback) {
   return [callback](uint64_t done, uint64_t total) {
-    const nb::gil_scoped_acquire held;
+    const HeldGil held;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     if (!callback.is_none()) callback(done, total);
   };

@@ -30,7 +30,7 @@ void check_signals_if_main_thread() {
   const auto now = std::chrono::steady_clock::now();
   if (now - checked < kSignalInterval || Py_IsInitialized() == 0) return;
   checked = now;
-  const nb::gil_scoped_acquire acquired;
+  const HeldGil acquired;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 

@@ -19,7 +19,7 @@ using MetaBlock = Exclusive<MetaBlockWriter>;
 void write(const Path& path, const nb::capsule& stream, const std::string& hint,
            const std::string& sort, const std::string& comparator, const Options& options) {
   ArrowInput input(stream);
-  const nb::gil_scoped_release released;
+  const ReleasedGil released;
   const ArrowHandle<ArrowSchema> schema = input.schema();
   BasicTable::Loader loader(path.bytes, import_schema(*schema), hint, sort, comparator, options);
   input.for_each([&](ArrowArray* batch) { loader.insert(*schema, batch); });

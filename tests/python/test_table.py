@@ -141,6 +141,21 @@ def python(*arguments):
     return subprocess.check_output([sys.executable, *arguments], text=True, timeout=120)
 
 
+@pytest.mark.parametrize("work", ["list(table.read().batches())", "table.get(1)", "table.verify()"])
+def test_a_program_ends_while_a_daemon_thread_reads(path, work):
+    zt.write(path, pa.table({"n": range(100_000)}), sort="n")
+    program = f"""
+import sys, threading, time, zebra_table as zt
+table = zt.open(sys.argv[1])
+def run():
+    while True:
+        {work}
+threading.Thread(target=run, daemon=True).start()
+time.sleep(0.05)
+"""
+    subprocess.run([sys.executable, "-c", program, path], check=True)
+
+
 def test_import_loads_nothing_heavy():
     loaded = python("-S", "-c", "import sys, zebra_table; print(*sys.modules)").split()
     assert not {"pyarrow", "numpy", "typing", "datetime", "decimal"} & set(loaded)
