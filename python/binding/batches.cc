@@ -4,6 +4,7 @@
 #include "python/binding/binding.h"
 #include "python/binding/capsule.h"
 #include "python/binding/exclusive.h"
+#include "zebra/arrow_layout.h"
 #include "zebra/reader.h"
 
 namespace zebra::python {
@@ -11,15 +12,17 @@ namespace {
 
 using Batches = Exclusive<BatchStream>;
 
-nb::object next_array(Batches& self) {
-  const Schema* schema = nullptr;
-  std::optional<Batch> batch = self.use([&](BatchStream& stream) {
-    schema = &stream.schema();
-    return stream.next();
+nb::object next_array(Batches& self, const ArrowLayout& layout) {
+  bool has_ended = true;
+  nb::capsule array = make_capsule<ArrowArray>([&](ArrowArray* out) {
+    self.use([&](BatchStream& stream) {
+      std::optional<Batch> batch = stream.next();
+      has_ended = !batch;
+      if (batch) export_batch(stream.schema(), layout, std::move(*batch), out);
+    });
   });
-  if (!batch) return nb::none();
-  return make_capsule<ArrowArray>(
-      [&](ArrowArray* out) { export_batch(*schema, std::move(*batch), out); });
+  if (has_ended) return nb::none();
+  return array;
 }
 
 }  // namespace

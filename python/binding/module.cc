@@ -3,6 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "python/binding/binding.h"
+#include "zebra/arrow_layout.h"
 #include "zebra/options.h"
 
 namespace zebra::python {
@@ -21,6 +22,12 @@ void bind_arguments(nb::module_& module) {
       .def_rw("memory_budget", &Options::memory_budget)
       .def_rw("version_column", &Options::version_column)
       .def_rw("expected", &Options::expected);
+  nb::class_<ArrowLayout>(module, "ArrowLayout")
+      .def(nb::init<>())
+      .def_static("views", [] { return ArrowLayout{.text = ArrowLayout::Text::Views}; })
+      .def_static("compact", [] {
+        return ArrowLayout{.text = ArrowLayout::Text::Dictionary, .narrow_decimals = true};
+      });
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "python/binding/exclusive.h"
 #include "python/binding/explanation.h"
 #include "python/binding/sort_info.h"
+#include "zebra/arrow_layout.h"
 #include "zebra/filter.h"
 
 namespace zebra::python {
@@ -22,10 +23,10 @@ nb::list paths(const Reader& reader) {
   return list;
 }
 
-nb::capsule stream(const Reader& reader, const Scan& scan) {
+nb::capsule stream(const Reader& reader, const Scan& scan, const ArrowLayout& layout) {
   return make_capsule<ArrowArrayStream>([&](ArrowArrayStream* out) {
-    const nb::gil_scoped_release released;
-    export_stream(reader.read(scan), out);
+    const ReleasedGil released;
+    export_stream(reader.read(scan), layout, out);
   });
 }
 

@@ -6,7 +6,7 @@
 
 #include "python/binding/binding.h"
 #include "python/binding/capsule.h"
-#include "zebra/scan.h"
+#include "zebra/arrow_layout.h"
 
 namespace zebra::python {
 namespace {
@@ -26,6 +26,12 @@ nb::list describe(const std::vector<Field>& fields) {
   return described;
 }
 
+nb::list names(const Schema& schema) {
+  nb::list list;
+  for (const Field& field : schema.fields) list.append(field.name);
+  return list;
+}
+
 }  // namespace
 
 void bind_schema(nb::module_& module) {
@@ -35,13 +41,14 @@ void bind_schema(nb::module_& module) {
                   [](const nb::capsule& capsule) {
                     return import_schema(*take_from_capsule<ArrowSchema>(capsule));
                   })
-      .def(
-          "to_capsule",
-          [](const Schema& schema) {
-            return make_capsule<ArrowSchema>([&](ArrowSchema* out) { export_schema(schema, out); });
-          })
+      .def("to_capsule",
+           [](const Schema& schema, const ArrowLayout& layout) {
+             return make_capsule<ArrowSchema>(
+                 [&](ArrowSchema* out) { export_schema(schema, layout, out); });
+           })
       .def("to_string", &Schema::to_string)
       .def("equals", [](const Schema& schema, const Schema& other) { return schema == other; })
+      .def("names", names)
       .def("fields", [](const Schema& schema) { return describe(schema.fields); })
       .def("metadata", [](const Schema& schema) { return to_dict(schema.metadata); });
   module.def("parse_projection", parse_projection);

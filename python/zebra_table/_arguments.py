@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ._types import ArrowStream, Expected, Path, StorageOptions
+    from ._types import Expected, Path, StorageOptions
 
 
 def is_s3(path: Path) -> bool:
@@ -84,12 +84,3 @@ def expected(expect: Expected | None) -> _core.ExpectedInserters:
         raise TypeError("expect must be a number or a list of names, not one str")
     names = list(expect)
     return _core.ExpectedInserters(None if names else 0, names)
-
-
-def stream(data: ArrowStream) -> object:
-    if not hasattr(data, "__arrow_c_stream__"):
-        raise TypeError(
-            "data must have __arrow_c_stream__, as a pyarrow Table, a Polars or pandas DataFrame "
-            f"and a DuckDB relation do; {type(data).__name__} has not"
-        )
-    return data.__arrow_c_stream__()

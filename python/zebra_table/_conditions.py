@@ -10,10 +10,7 @@ from decimal import Decimal
 
 from ._errors import InvalidArgument
 from ._table import Table
-
-NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
-NANOSECONDS_A_DAY = 86_400 * 10**9
-EPOCH = dt.datetime(1970, 1, 1)
+from ._values import EPOCH, NANOSECONDS
 
 
 @dataclass
@@ -94,7 +91,7 @@ class Operand:
             case "date" | "timestamp", Temporal(count):
                 has_zone = len(self.arguments) > 1
                 return f"TIMESTAMP '{_moment(count)}{'+00:00' if has_zone else ''}'"
-            case "time", Temporal(count) if 0 <= count < NANOSECONDS_A_DAY:
+            case "time", Temporal(count) if 0 <= count < NANOSECONDS["day"]:
                 return f"TIME '{_moment(count).partition(' ')[2]}'"
             case "duration", Temporal(count) if count % NANOSECONDS[self.arguments[0]] == 0:
                 return str(count // NANOSECONDS[self.arguments[0]])

@@ -10,8 +10,11 @@ from decimal import Decimal
 from duckdb._sources import ArrowScanSource
 from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix, Unary, exact_value
 
-from ._conditions import EPOCH, Inexpressible, Operand, Temporal, Value, expressed, joined
+from . import _core
+from ._conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
+from ._scan import Scan
 from ._table import Table
+from ._values import EPOCH
 
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 
@@ -26,10 +29,10 @@ class TableSource(ArrowScanSource):
         self._operand_at = functools.cache(functools.partial(Operand, table))
 
     def __arrow_c_schema__(self) -> object:
-        return self._table.__arrow_c_schema__()
+        return self._read(None, "").__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.__arrow_c_stream__()
+        return self._read(None, "").__arrow_c_stream__()
 
     def rows(self) -> int:
         return self._table.num_rows
@@ -41,7 +44,11 @@ class TableSource(ArrowScanSource):
     def stream(self, columns: Sequence[int] | None, filters: Sequence[Node]) -> tuple[object, bool]:
         names = None if columns is None else [self._names[position] for position in columns]
         where = " AND ".join(map(self._condition, filters))
-        return self._table.read(names, where).__arrow_c_stream__(), names is not None
+        return self._read(names, where).__arrow_c_stream__(), names is not None
+
+    def _read(self, names: list[str] | None, where: str) -> Scan:
+        """In the layouts that DuckDB uses within. Its types are the same as for the plain ones."""
+        return self._table.read(names, where)._in_layout(_core.ArrowLayout.compact())
 
     def _condition(self, node: Node) -> str:
         match node:

@@ -40,7 +40,12 @@ def to_duckdb(
     """
     import duckdb
 
-    from . import _duckdb
-
+    try:
+        from . import _duckdb
+    except ImportError as error:
+        raise ImportError(
+            f"duckdb {duckdb.__version__} lacks the interface that to_duckdb uses in 2.0. "
+            "Install that version, or query zebra_table.open(path).read(...)"
+        ) from error
     connection = connection or duckdb.default_connection()
     return connection.from_arrow(_duckdb.TableSource(_table(source)))

@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-from . import _arguments, _core
+from . import _core, _frames
 from ._errors import InvalidArgument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._schema import Schema
-    from ._types import ArrowStream, CommitResult
+    from ._types import CommitResult, Rows
 
 
 class Inserter:
@@ -24,9 +24,7 @@ class Inserter:
         self._names = schema.names
         self._settled = False
 
-    def insert(
-        self, data: tuple[object, ...] | list[object] | dict[str, object] | ArrowStream
-    ) -> None:
+    def insert(self, data: tuple[object, ...] | list[object] | dict[str, object] | Rows) -> None:
         """Adds one row (a tuple, a list, or a dict of every column) or an Arrow stream of rows.
 
         A record is a tuple, or a dict in which a missing field is null. A list is any sequence, and
@@ -40,7 +38,7 @@ class Inserter:
         elif isinstance(data, dict):
             self._inserter.insert_row(self._schema, self._in_order(data), convert_value)
         else:
-            self._inserter.insert_stream(_arguments.stream(data))
+            self._inserter.insert_stream(_frames.stream(data))
 
     def prepare(self) -> str:
         """Makes the rows durable, and returns a token with which any process can `commit` them."""

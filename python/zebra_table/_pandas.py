@@ -14,11 +14,13 @@ _NULLABLE_INTEGERS = {
 }
 
 
-def data_frame(scan: Scan) -> pd.DataFrame:
+def data_frame(scan: Scan, is_in_written_order: bool) -> pd.DataFrame:
     # Batch by batch, since an error that passed through Arrow's stream would lose its class.
     table = pa.Table.from_batches(map(pa.record_batch, scan.batches()), pa.schema(scan))
     frame = table.to_pandas(types_mapper=_arrow_dtype)
     stored_index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    if not is_in_written_order and any(isinstance(level, dict) for level in stored_index):
+        frame = frame.reset_index(drop=True)  # Only a range was stored, which numbers other rows.
     index = [name for name in stored_index if name in table.column_names]
     named = zip(table.column_names, table.columns, strict=True)
     for position, column in enumerate(column for name, column in named if name not in index):

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import polars as pl
 from polars.io.plugins import register_io_source
 
+from . import _core
 from ._polars_predicate import push_down
 from ._table import Table
+
+# Each filter is a query of its own, which is slow to start and has a thread for each batch.
+_BYTES_FILTERED_AT_ONCE = 16 << 20
 
 
 def lazy_frame(table: Table) -> pl.LazyFrame:
     return register_io_source(
         functools.partial(_frames, table),
-        schema=pl.DataFrame(table.read(limit=0)).schema,
+        schema=pl.Series(table.read(limit=0)).struct.schema,  # A DataFrame renames a column "".
         is_pure=True,
         explain_name="zebra",
     )
@@ -32,6 +36,21 @@ def _frames(
     where, is_whole = "", False
     if predicate is not None and limit is None:
         where, is_whole = push_down(table, predicate)
-    for batch in table.read(columns, where, limit=limit).batches():
-        frame = pl.DataFrame(batch)
-        yield frame if predicate is None or is_whole else frame.filter(predicate)
+    scan = table.read(columns, where, limit=limit)._in_layout(_core.ArrowLayout.views())
+    frames = map(pl.DataFrame, scan.batches())
+    if predicate is None or is_whole:
+        return frames
+    return (frame.filter(predicate) for frame in _joined(frames))
+
+
+def _joined(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    held: list[pl.DataFrame] = []
+    size = 0.0
+    for frame in frames:
+        held.append(frame)
+        size += frame.estimated_size()
+        if size >= _BYTES_FILTERED_AT_ONCE:
+            yield pl.concat(held, rechunk=False)
+            held, size = [], 0
+    if held:
+        yield pl.concat(held, rechunk=False)

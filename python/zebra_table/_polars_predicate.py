@@ -11,17 +11,9 @@ from typing import Any
 
 import polars as pl
 
-from ._conditions import (
-    NANOSECONDS,
-    NANOSECONDS_A_DAY,
-    Inexpressible,
-    Operand,
-    Temporal,
-    Value,
-    expressed,
-    joined,
-)
+from ._conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
 from ._table import Table
+from ._values import NANOSECONDS
 
 _COMPARISONS = {"Eq": "=", "NotEq": "<>", "Lt": "<", "LtEq": "<=", "Gt": ">", "GtEq": ">="}
 _MIRRORED = {"Lt": "Gt", "LtEq": "GtEq", "Gt": "Lt", "GtEq": "LtEq"}
@@ -168,7 +160,7 @@ def _value(node: Any) -> Value:
         case "Decimal", [int(unscaled), _, int(scale)]:
             return Decimal(f"{unscaled}e{-scale}")
         case "Date", int():
-            return Temporal(value * NANOSECONDS_A_DAY)
+            return Temporal(value * NANOSECONDS["day"])
         case "Time", int():
             return Temporal(value)
         case "Datetime" | "Duration", [int(count), unit, *_] if unit in _UNITS:
@@ -191,7 +183,7 @@ def _members(node: Any) -> list[Value]:
     members = members.drop_nulls()
     match members.dtype:
         case pl.Date():
-            step = NANOSECONDS_A_DAY
+            step = NANOSECONDS["day"]
         case pl.Time():
             step = 1
         case pl.Datetime(time_unit=unit) | pl.Duration(time_unit=unit):

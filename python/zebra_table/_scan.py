@@ -20,28 +20,29 @@ if TYPE_CHECKING:
 class Batch:
     """Some rows of a scan, for one Arrow consumer, such as ``pyarrow.record_batch``."""
 
-    __slots__ = ("_array", "_schema")
+    __slots__ = ("_array", "_scan")
 
-    def __init__(self, schema: Schema, array: object) -> None:
-        self._schema = schema
+    def __init__(self, scan: Scan, array: object) -> None:
+        self._scan = scan
         self._array: object | None = array
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
         array, self._array = self._array, None
         if array is None:
             raise InvalidState("this batch was already consumed")
-        return self._schema.__arrow_c_schema__(), array
+        return self._scan.__arrow_c_schema__(), array
 
 
 class Scan:
     """Rows that are yet to be read. Each Arrow consumer that is given it reads them afresh."""
 
-    __slots__ = ("_reader", "_scan", "_schema")
+    __slots__ = ("_layout", "_reader", "_scan", "_schema")
 
     def __init__(self, reader: _core.Reader, scan: _core.Scan) -> None:
         self._reader = reader
         self._scan = scan
         self._schema = Schema(reader.check(scan))
+        self._layout = _core.ArrowLayout()
 
     @property
     def schema(self) -> Schema:
@@ -54,23 +55,29 @@ class Scan:
 
     def batches(self) -> Iterator[Batch]:
         """Reads the rows in bounded memory. Unlike Arrow's stream, it raises Zebra's exceptions."""
-        for array in iter(_core.Batches(self._reader, self._scan).next_array, None):
-            yield Batch(self._schema, array)
+        batches = _core.Batches(self._reader, self._scan)
+        while (array := batches.next_array(self._layout)) is not None:
+            yield Batch(self, array)
 
     def to_pandas(self) -> pandas.DataFrame:
         """Reads the rows, with large integers exact even beside nulls. It needs pyarrow."""
         from . import _pandas
 
-        return _pandas.data_frame(self)
+        keeps_order = not self._scan.reversed and self._reader.sort_info() is None
+        return _pandas.data_frame(self, keeps_order and len(self._reader.paths()) == 1)
+
+    def _in_layout(self, layout: _core.ArrowLayout) -> Scan:
+        self._layout = layout
+        return self
 
     def __arrow_c_schema__(self) -> object:
-        return self._schema.__arrow_c_schema__()
+        return self._schema._schema.to_capsule(self._layout)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """A new stream, in the plain layouts unless others are requested."""
         if requested_schema is not None:
             return cast_stream(self, requested_schema)
-        return self._reader.stream(self._scan)
+        return self._reader.stream(self._scan, self._layout)
 
     def __repr__(self) -> str:
         return f"<zebra_table.Scan of {self._schema}>"

@@ -47,7 +47,7 @@ class Schema:
     @property
     def names(self) -> list[str]:
         """The names of the columns, in order."""
-        return [field.name for field in self.fields]
+        return self._schema.names()
 
     @property
     def metadata(self) -> dict[bytes, bytes]:
@@ -55,7 +55,7 @@ class Schema:
         return self._schema.metadata()
 
     def __arrow_c_schema__(self) -> object:
-        return self._schema.to_capsule()
+        return self._schema.to_capsule(_core.ArrowLayout())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Schema) and self._schema.equals(other._schema)

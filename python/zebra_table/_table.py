@@ -209,7 +209,7 @@ class Table(Keyed):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         if requested_schema is not None:
             return cast_stream(self, requested_schema)
-        return self._reader.stream(_core.Scan())
+        return self._reader.stream(_core.Scan(), _core.ArrowLayout())
 
     def __repr__(self) -> str:
         first, *others = self.paths

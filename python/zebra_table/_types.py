@@ -19,6 +19,13 @@ class ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
+class LazyFrame(Protocol):
+    def collect_batches(self) -> object: ...
+
+
+Rows: TypeAlias = ArrowStream | LazyFrame
+
+
 class Splitting(Protocol):
     @property
     def token(self) -> str: ...

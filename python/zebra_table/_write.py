@@ -1,15 +1,15 @@
 from __future__ import annotations
 
-from . import _arguments, _core
+from . import _arguments, _core, _frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import ArrowStream, Path, StorageOptions
+    from ._types import Path, Rows, StorageOptions
 
 
 def write(
     path: Path,
-    data: ArrowStream,
+    data: Rows,
     storage: str | None = None,
     sort: str | None = None,
     comparator: str | None = None,
@@ -23,7 +23,7 @@ def write(
 
     Args:
         data: Any Arrow stream: a pyarrow Table or RecordBatchReader, a Polars or pandas DataFrame,
-            a DuckDB relation. It is read one batch at a time.
+            a DuckDB relation; or a Polars LazyFrame. It is read one batch at a time.
         storage: A storage hint, such as ``"[id, name] AS hot; [notes] COMPRESS BY zstd"``.
         sort: The columns to sort the rows by, such as ``"city, day DESC"``. The sort is stable.
         comparator: Orders string and bytes sort columns: memcmp (default), reverse or ignore-case.
@@ -36,4 +36,4 @@ def write(
     options.version_column = _arguments.text("version_column", version_column)
     layout = _arguments.layout(storage, sort, comparator)
     folder = _arguments.folder(path, options, storage_options)
-    _core.write(folder, _arguments.stream(data), *layout, options)
+    _core.write(folder, _frames.stream(data, will_be_sorted=bool(sort)), *layout, options)

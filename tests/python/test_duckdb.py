@@ -1,5 +1,6 @@
 import math
 import random
+import sys
 import uuid
 from decimal import Decimal
 
@@ -169,6 +170,49 @@ def test_a_relation_is_read_many_times_and_written(tmp_path):
     assert pa.table(zt.open(tmp_path / "b")).to_pylist() == [
         {"n": 299_999, "pair": [299_999, None]}
     ]
+
+
+def test_values_and_types_are_those_of_the_plain_layouts(path):
+    rows = awkward_rows(7, [type for type in TYPES if type != pa.float16()])
+    for precision in (1, 4, 5, 9, 10, 18, 19):
+        extremes = [Decimal(10**precision - 1), None, Decimal(1 - 10**precision)]
+        values = pa.array(extremes * (len(rows) // 3), pa.decimal128(precision))
+        rows = rows.append_column(f"decimal{precision}", values)
+    rows = rows.append_column("json", pa.array(["[1]", None] * (len(rows) // 2), pa.json_()))
+    rows = rows.append_column("nulls", pa.nulls(len(rows), pa.string()))
+    zt.write(path, rows, STORAGE)
+    connection = duckdb.connect()
+    ours, plain = zt.to_duckdb(path, connection), connection.from_arrow(rows)
+    assert ours.types == plain.types
+    for condition in ("true", "row % 1000 = 7", "row < 3", "row > 5000"):
+        actual, expected = (
+            each.filter(condition).select("COLUMNS(*)::VARCHAR").to_arrow_table()
+            for each in (ours, plain)
+        )
+        assert actual == expected
+
+
+def test_each_batch_is_read_with_its_own_dictionary(path):
+    label = "CASE WHEN n % 7 > 0 THEN 'number ' || n // 3000 END"
+    rows = duckdb.sql(f"SELECT range AS n, {label} AS s FROM range(1000000)")
+    zt.write(path, rows)
+    query = "SELECT s, count(*), sum(n) FROM t GROUP BY ALL ORDER BY ALL"
+    assert zt.to_duckdb(path).query("t", query).fetchall() == rows.query("t", query).fetchall()
+
+
+def test_a_decimal_with_too_many_digits_is_not_cut_short(path):
+    values = pa.array([Decimal(2**64 + 1)], pa.decimal128(38)).view(pa.decimal128(15))
+    zt.write(path, pa.table({"price": values}))
+    with pytest.raises(duckdb.Error, match="'price' has a value with more digits"):
+        zt.to_duckdb(path).fetchall()
+
+
+def test_a_duckdb_without_the_interface_is_named(table, monkeypatch):
+    monkeypatch.delitem(sys.modules, "zebra_table._duckdb", raising=False)
+    monkeypatch.delattr(zt, "_duckdb", raising=False)
+    monkeypatch.setitem(sys.modules, "duckdb._sources", None)
+    with pytest.raises(ImportError, match=f"duckdb {duckdb.__version__} lacks the interface"):
+        zt.to_duckdb(table)
 
 
 def test_a_damaged_page_is_an_error(damaged_file, path):

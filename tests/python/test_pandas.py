@@ -44,6 +44,21 @@ def test_a_frame_is_written_and_read_back_with_its_index(path):
     assert some["n"].tolist() == [LARGE, 3]
 
 
+@pytest.mark.parametrize("name", ["id", None])
+@pytest.mark.parametrize("sort", ["s", None])
+def test_evenly_spaced_labels_stay_with_their_rows(path, name, sort):
+    frame = pd.DataFrame({"s": ["c", "a", "b"]}, index=pd.RangeIndex(10, 40, 10, name=name))
+    zt.write(path, frame, sort=sort)
+    table = zt.open(path)
+    assert table.read().to_pandas().to_dict() == frame.to_dict()
+    backwards = table.read(reversed=True).to_pandas()
+    if name or sort:
+        assert backwards.to_dict() == frame.to_dict()
+        assert table.read(where="s = 'b'").to_pandas().index.tolist() == [30]
+    else:
+        assert backwards["s"].to_dict() == {0: "b", 1: "a", 2: "c"}
+
+
 def test_an_index_with_large_integers_and_nulls(path):
     frame = pd.DataFrame({"x": [1, 2]}, index=pd.Index([LARGE, None], "Int64", name="key"))
     zt.write(path, frame)

@@ -3,6 +3,8 @@ import functools
 import math
 import operator
 import random
+import subprocess
+import sys
 from decimal import Decimal
 
 import polars as pl
@@ -177,6 +179,7 @@ def test_limits_counts_sorts_and_joins(table, engine):
     assert rows(lazy.filter(pl.col("row") > 0).head(2)) == [1, 2]
     assert rows(lazy.filter(pl.col("row") > 9)) == []
     assert rows(lazy.filter(pl.col("row") < 3).sort("row", descending=True).head(1)) == [2]
+    assert rows(lazy.tail(3).filter(pl.col("row") != 2)) == [1, 3]
     assert rows(lazy.select(pl.len())) == [4]
     assert rows(lazy.with_columns(one=1).select("one")) == [1] * 4
     assert rows(lazy.with_row_index().select("index")) == [0, 1, 2, 3]
@@ -189,6 +192,48 @@ def test_limits_counts_sorts_and_joins(table, engine):
 def test_names_that_polars_would_read_as_patterns(path):
     zt.write(path, pa.table({"*": [1, 2], "^a.*$": [3, 4], "ab": [5, 6], "": [7, 8]}))
     assert zt.scan_polars(path).filter(pl.col("ab") > 5).collect().rows() == [(2, 4, 6, 8)]
+    assert zt.scan_polars(path).filter(pl.col("") > 7).select("").collect().rows() == [(8,)]
+
+
+def test_slices_of_many_batches(path):
+    zt.write(path, pl.DataFrame({"n": pl.arange(1_000_000, eager=True)}))
+    for offset, length in [
+        (0, 3),
+        (500_000, 300_000),
+        (999_999, 5),
+        (-7, 3),
+        (10**6, 1),
+        (9, None),
+    ]:
+        numbers = zt.scan_polars(path).slice(offset, length).collect()["n"]
+        assert numbers.equals(pl.arange(1_000_000, eager=True).slice(offset, length))
+
+
+@pytest.mark.filterwarnings("ignore::polars.exceptions.PolarsInefficientMapWarning")
+def test_a_filter_that_calls_python(table):
+    is_odd = pl.col("row").map_elements(lambda row: row % 2 == 1, return_dtype=pl.Boolean)
+    assert zt.scan_polars(table).filter(is_odd, pl.col("n") > 2).collect()["row"].to_list() == [3]
+
+
+def test_two_tables_of_one_schema_are_told_apart(tmp_path):
+    for n in (1, 2):
+        zt.write(tmp_path / str(n), pl.DataFrame({"n": [n]}))
+    both = pl.concat([zt.scan_polars(tmp_path / name) for name in "121"])
+    assert both.collect()["n"].to_list() == [1, 2, 1]
+
+
+def test_a_program_ends_with_a_query_half_read(path):
+    zt.write(path, pl.DataFrame({"n": pl.arange(20_000_000, eager=True)}))
+    program = "import sys, zebra_table as zt; "
+    program += "batches = iter(zt.scan_polars(sys.argv[1]).collect_batches()); next(batches)"
+    subprocess.run([sys.executable, "-c", program, path], check=True, timeout=60)
+
+
+def test_python_objects_are_refused(path):
+    frame = pl.DataFrame({"n": [1], "things": pl.Series([object()], dtype=pl.Object)})
+    for data in (frame, frame.lazy()):
+        with pytest.raises(zt.InvalidArgument, match="'things' holds Python objects"):
+            zt.write(path, data)
 
 
 def test_a_damaged_page_is_an_error(damaged_file, path):
@@ -199,7 +244,7 @@ def test_a_damaged_page_is_an_error(damaged_file, path):
 def test_frames_are_written_and_read_back(tmp_path):
     frame = pl.DataFrame({"day": [dt.date(2024, 2, 29), None], "tags": [["a"], []], "s": ["é", ""]})
     zt.write(tmp_path / "eager", frame)
-    zt.write(tmp_path / "lazy", frame.lazy().collect_batches())
+    zt.write(tmp_path / "lazy", frame.lazy())
     scan = zt.open(tmp_path / "eager").read()
     for _ in range(2):
         assert_frame_equal(pl.DataFrame(scan), frame)
