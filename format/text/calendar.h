@@ -72,8 +72,8 @@ inline bool read_clock(uint64_t text, int32_t& seconds) {
   return hour < 24 && minute < 60 && second < 60;
 }
 
-// Reads YYYY-MM-DD HH:MM:SS with up to `decimals` more digits and, if `zoned`, Z, ±HH or ±HH:MM. It
-// may read 8 bytes past `text`.
+// Reads YYYY-MM-DD HH:MM:SS with up to `decimals` more digits and, if `zoned`, Z, ±HH, ±HHMM or
+// ±HH:MM. It may read 8 bytes past `text`.
 inline bool read_timestamp(std::string_view text, size_t decimals, bool zoned, int64_t& value) {
   constexpr size_t kSize = 19;
   int32_t days = 0;
@@ -86,14 +86,16 @@ inline bool read_timestamp(std::string_view text, size_t decimals, bool zoned, i
   if (zoned && text.ends_with('Z')) {
     text.remove_suffix(1);
   } else if (zoned) {
-    const size_t size = text.size() >= 3 && text[text.size() - 3] == ':' ? 5 : 2;
+    if (text.size() < 3) return false;
+    const char third_last = text[text.size() - 3];
+    const size_t size = third_last == ':' ? 5 : is_digit(third_last) ? 4 : 2;
     if (text.size() <= size) return false;
     const char* clock = text.data() + text.size() - size;
-    const uint64_t given = first_bytes_mask(size);
+    const uint64_t hours = load<uint16_t>(clock);
+    const uint64_t minutes = load<uint16_t>(size == 2 ? "00" : clock + size - 2);
     int32_t offset = 0;
     if ((clock[-1] != '+' && clock[-1] != '-') ||
-        !read_clock((load<uint64_t>(clock) & given) | (load<uint64_t>("00:00:00") & ~given),
-                    offset)) {
+        !read_clock(hours | minutes << 24 | load<uint64_t>("\0\0:\0\0:00"), offset)) {
       return false;
     }
     seconds += clock[-1] == '+' ? -offset : offset;

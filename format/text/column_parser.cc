@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "format/base/bits.h"
@@ -8,6 +9,7 @@
 #include "format/text/by_type.h"
 #include "format/text/calendar.h"
 #include "format/text/escaped_bytes.h"
+#include "format/text/float_kernels.h"
 #include "format/text/floats.h"
 #include "format/text/numeral.h"
 #include "format/text/scalar_parse.h"
@@ -73,15 +75,7 @@ class Appender {
 
   template <typename T>
   size_t floats() {
-    const auto quick = []([[maybe_unused]] std::string_view text, [[maybe_unused]] T& out) {
-      if constexpr (std::is_same_v<T, double>) {
-        ShortNumeral numeral{};
-        if (!scan_short_numeral(text, numeral)) return scan_shortest_double(text, out);
-        out = to_double(numeral);
-      }
-      return std::is_same_v<T, double>;  // Narrower floats would be rounded twice.
-    };
-    return fixed<T>(quick, [this](std::string_view text, T& out) {
+    const auto general = [this](std::string_view text, T& out) {
       std::optional<T> value;
       if (!guessed_ || names_non_finite(text)) {
         value = parse_float<T>(text);
@@ -90,7 +84,12 @@ class Appender {
       }
       out = value.value_or(T{});
       return value.has_value();
-    });
+    };
+    if constexpr (std::is_same_v<T, double>) {
+      return doubles(general);
+    } else {
+      return fixed<T>([](std::string_view, T&) { return false; }, general);  // Not rounded twice.
+    }
   }
 
   size_t dates() {
@@ -163,6 +162,25 @@ class Appender {
                                   });
     column_.values.resize((column_.length + count) * sizeof(T));
     return count;
+  }
+
+  // A text that is not short has the next ones scanned with it, as they are likely to be the same.
+  template <typename General>
+  size_t doubles(General general) {
+    column_.values.reserve(column_.values.size() + texts_.size() * sizeof(double));
+    const double* const first = column_.values.as<double>() + column_.length;
+    const double* scanned = first;
+    const auto quick = [&](std::string_view text, double& out) {
+      if (&out < scanned && !std::isnan(out)) return true;
+      if (ShortNumeral numeral{}; scan_short_numeral(text, numeral)) {
+        out = to_double(numeral);
+        return true;
+      }
+      if (&out < scanned) return false;
+      scanned = &out + scan_doubles(texts_.subspan(static_cast<size_t>(&out - first)), &out);
+      return !std::isnan(out);
+    };
+    return fixed<double>(quick, general);
   }
 
   // For the types that are stored as integers.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "format/text/numeral.h"
@@ -20,19 +21,17 @@ inline double to_double(const ShortNumeral& numeral) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(size) | uint64_t{numeral.negative} << 63);
 }
 
-// The short cut for what programs print: true, with its double, only for 15 to 17 significant
-// digits that are that double's shortest form. It may read 16 bytes past `text`.
-bool scan_shortest_double(std::string_view text, double& value);
-
 // The double for `text`, whose parts are `numeral`, if writing it gives the same number again.
 std::optional<double> unchanged_double(std::string_view text, const Numeral& numeral);
 
 // Whether `text` is one of the usual ways to write NaN or an infinity. "Nan" is a name.
 bool names_non_finite(std::string_view text);
 
-// The fewest digits that read back as `value`. Each needs 40 bytes.
-char* write_float(double value, char* out);
-char* write_float(float value, char* out);
-char* write_float(Half value, char* out);
+// The fewest digits that read back as `value`. It needs 40 bytes.
+char* write_half(Half value, char* out);
+
+// The same for as many floats or doubles as there are `texts`.
+template <typename T>
+void write_floats(const T* values, std::span<ShortText> texts);
 
 }  // namespace zebra

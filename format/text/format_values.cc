@@ -42,7 +42,11 @@ class Formatter {
 
   template <typename T>
   void floats() const {
-    each<T>([](T value, char* out) { return write_float(value, out); });
+    if constexpr (std::is_same_v<T, Half>) {
+      each<T>(write_half);
+    } else {
+      write_floats(column_.values.as<T>() + begin_, texts_);
+    }
   }
 
   template <typename T>

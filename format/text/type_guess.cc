@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdlib>
 
 #include "format/text/calendar.h"
+#include "format/text/float_kernels.h"
 #include "format/text/floats.h"
 #include "format/text/numeral.h"
 #include "format/text/scalar_parse.h"
@@ -68,10 +71,20 @@ void TypeGuess::add(std::string_view text) {
 }
 
 void TypeGuess::add(std::span<const std::string_view> texts) {
-  for (const std::string_view text : texts) {
+  std::array<double, kFloatsAtOnce> doubles;
+  size_t first = 0;
+  size_t scanned = 0;
+  const auto is_double = [&](size_t i) {
+    if (i >= scanned) {
+      first = i;
+      scanned = i + scan_doubles(texts.subspan(i), doubles.data());
+    }
+    return !std::isnan(doubles[i - first]);
+  };
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const std::string_view text = texts[i];
     ShortNumeral numeral{};
     int32_t days = 0;
-    double real = 0;
     int64_t nanos = 0;
     if (text.data() == nullptr) continue;
     if (scan_short_numeral(text, numeral)) {
@@ -82,10 +95,10 @@ void TypeGuess::add(std::span<const std::string_view> texts) {
       seen_ |= kDate;
     } else if (read_timestamp(text, 9, false, nanos)) {
       add(TypeGuess(kWallClock, 0, std::max<size_t>(text.size(), 20) - 20));
-    } else if (scan_shortest_double(text, real)) {
+    } else if (is_double(i)) {
       const size_t point = text.find('.');
       const size_t end = std::min(text.find('e', text.size() - 4), text.size());
-      add(TypeGuess(end == text.size() ? kFraction : kExponent, point - (real < 0 ? 1 : 0),
+      add(TypeGuess(end == text.size() ? kFraction : kExponent, point - (text[0] == '-' ? 1 : 0),
                     end - point - 1));
     } else {
       add(text);

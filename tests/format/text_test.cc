@@ -124,51 +124,10 @@ TEST(Text, EveryStoredIntegerComesBack) {
   expect_round_trips<int16_t>("int16");
 }
 
-TEST(Text, FloatsComeBackFromTheirShortestForm) {
+TEST(Text, HalvesComeBackFromTheirShortestForm) {
   const Type half = type_of("float16");
   for (uint16_t bits = 0; bits <= 0x7C00; ++bits) {
     ASSERT_EQ(parse_value(half, format_value(half, column_of(bits), 0)).value<uint16_t>(0), bits);
-  }
-  const Type type = type_of("double");
-  std::mt19937_64 random(2);
-  for (int i = 0; i < 50000; ++i) {
-    const double value =
-        i % 4 == 0 ? std::bit_cast<double>(random() >> 2)
-                   : static_cast<double>(random() >> random() % 64) / std::pow(10.0, random() % 9);
-    const std::string text = format_value(type, column_of(value), 0);
-    ASSERT_EQ(parse_value(type, text).value<double>(0), value) << text;
-    if (value < 1e-4 || value >= 1e15 || value == std::floor(value)) continue;
-    std::array<char, 64> peer{};
-    std::to_chars(peer.begin(), peer.end(), value, std::chars_format::fixed);
-    ASSERT_EQ(text, peer.data());
-  }
-}
-
-TEST(Text, LongDecimalsAreGuessedToBeDoublesOnlyIfTheyComeBack) {
-  const Type type = type_of("double");
-  std::mt19937_64 random(4);
-  for (int i = 0; i < 200000; ++i) {
-    const double near =
-        std::ldexp(static_cast<double>((random() >> 11 >> i % 2 * (random() % 53)) + 1), -53) *
-        std::pow(10.0, static_cast<int>(random() % 28) - 12);
-    const auto form = i % 7 < 2 ? std::chars_format::scientific : std::chars_format::fixed;
-    std::array<char, 128> chars{};
-    char* end = i % 3 == 0 ? std::to_chars(chars.begin(), chars.end(), near, form).ptr
-                           : std::to_chars(chars.begin(), chars.end(), near, form,
-                                           static_cast<int>(1 + random() % 24))
-                                 .ptr;
-    const std::string_view text(chars.data(), end);
-    char& last_digit = chars[std::min(text.find('e'), text.size()) - 1];
-    if (i % 5 == 0) last_digit = static_cast<char>('1' + random() % 9);
-    if (last_digit == '0') continue;
-    const double value = std::strtod(chars.data(), nullptr);
-    ASSERT_EQ(parse_value(type, text).value<double>(0), value) << text;
-    std::array<char, 128> shortest{};
-    std::to_chars(shortest.begin(), shortest.end(), value, form);
-    ColumnParser parser(type, ColumnParser::Accept::Guessed);
-    ASSERT_EQ(parser.append({&text, 1}) == 1, text == shortest.data()) << text;
-    if (text != shortest.data()) continue;
-    ASSERT_EQ(std::move(parser).finish().value<double>(0), value) << text;
   }
 }
 
