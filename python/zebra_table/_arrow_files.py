@@ -15,6 +15,7 @@ from ._errors import Error
 BATCH_BYTES = 16 << 20
 GROUP_BYTES = 64 << 20
 MOST_BATCH_ROWS = 1 << 17
+GROWTH = 32
 
 Batches = tuple[Any, Iterable[Any]]  # A schema, and batches that are yet to be read.
 
@@ -22,10 +23,17 @@ Batches = tuple[Any, Iterable[Any]]  # A schema, and batches that are yet to be 
 def _read_parquet(source: BinaryIO) -> Batches:
     file = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
     groups = [file.metadata.row_group(i) for i in range(file.num_row_groups)]
-    row_bytes = max((g.total_byte_size // g.num_rows for g in groups if g.num_rows), default=0)
-    # Codes are far smaller than the values that they stand for.
-    row_bytes = max(row_bytes, 8 * file.metadata.num_columns, 1)
-    return file.schema_arrow, file.iter_batches(min(BATCH_BYTES // row_bytes + 1, MOST_BATCH_ROWS))
+    stored = max((g.total_byte_size // g.num_rows for g in groups if g.num_rows), default=0)
+
+    def batches() -> Iterator[Any]:
+        # Codes may be far smaller than the values they stand for, so each batch sizes the next.
+        for batch in file.iter_batches(1):
+            row_bytes = max(batch.get_total_buffer_size() // max(len(batch), 1), stored, 1)
+            rows = min(BATCH_BYTES // row_bytes + 1, MOST_BATCH_ROWS, GROWTH * max(len(batch), 1))
+            file.reader.set_batch_size(rows)
+            yield batch
+
+    return file.schema_arrow, batches()
 
 
 def _read_orc(source: BinaryIO) -> Batches:

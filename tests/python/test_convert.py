@@ -55,6 +55,37 @@ def test_both_ways(form, rows):
     assert pa.table(zt.open("u")) == pa.concat_tables([data, data])
 
 
+@pytest.mark.parametrize("form", READERS)
+def test_nested_columns_both_ways(form):
+    point = pa.struct([("x", pa.float64()), ("tags", pa.list_(pa.string()))])
+    data = pa.table(
+        {
+            "path": pa.array(
+                [[{"x": 1.5, "tags": ["a", None]}, None], [], None] * 500, pa.list_(point)
+            ),
+            "counts": pa.array(
+                [[("k", [1, None])], None, []] * 500, pa.map_(pa.string(), pa.list_(pa.int64()))
+            ),
+        }
+    )
+    pq.write_table(data, "in.parquet", row_group_size=400)
+    convert("in.parquet", "t")
+    convert("t", f"a.{form}")
+    convert(f"a.{form}", "u")
+    assert READERS[form](f"a.{form}").to_pylist() == data.to_pylist()
+    assert pa.table(zt.open("u")).to_pylist() == data.to_pylist()
+
+
+@pytest.mark.unsanitized
+def test_memory_does_not_follow_what_a_dictionary_expands_to():
+    values = pa.DictionaryArray.from_arrays([0, 1] * 50_000, ["a" * 10_000, "b" * 10_000])
+    pq.write_table(pa.table({"s": values}), "in.parquet", store_schema=False)
+    timed = ["/usr/bin/time", "--format=%M", "--output=peak", COMMAND, "--threads", "2"]
+    subprocess.run([*timed, "in.parquet", "t"], check=True)
+    assert zt.open("t").num_rows == 100_000
+    assert int(Path("peak").read_text()) < 600_000  # In KiB; the values take 1 GB.
+
+
 def test_flags_and_pipes():
     zt.write("t", DATA)
     piped = convert("t", "-", "--format", "arrows", "--columns", "id", "--where", "id < 4")
