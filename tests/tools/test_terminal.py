@@ -63,6 +63,35 @@ def test_an_export_shows_how_far_it_is(zebra, terminal):
         assert len(rows.read()) == 2_000_002
 
 
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        (["verify", "t"], "verifying"),
+        (["merge", "t", "new"], "merging"),
+        (["salvage", "t", "new"], "salvaging"),
+        (["salvage", "t", "new", "--leave-open"], "salvaging"),
+    ],
+)
+def test_long_work_shows_its_bar_and_ctrl_c_leaves_nothing(zebra, terminal, words, label):
+    Path("in.csv").write_text("a\n" + "".join(f"{i * 7919}x\n" for i in range(50_000)))
+    zebra.run("import", *["in.csv"] * 100, "t", "--storage", "COMPRESS BY lz4")
+    before = zebra.files()
+    with start(zebra, *words, "--threads", "1", stderr=terminal[1]) as process:
+        # It is let run only in snatches, so that it is slow on any machine.
+        while process.poll() is None and not select.select([terminal[0]], [], [], 0)[0]:
+            process.send_signal(signal.SIGSTOP)
+            time.sleep(0.1)
+            process.send_signal(signal.SIGCONT)
+            time.sleep(0.001)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == -signal.SIGINT
+    os.write(terminal[1], b"\n")
+    shown = read_until(terminal[0], "\n")
+    assert f"{label} [" in shown
+    assert last_screen(shown) == ["", ""]
+    assert zebra.files() == before
+
+
 def test_ctrl_c_in_a_merge_leaves_the_table_open(zebra):
     zebra.run("create", "t", "--schema", "k:long, v:string", "--sort", "k")
     Path("in.csv").write_text("k,v\n" + "".join(f"{i},{i * 7919}\n" for i in range(400_000)))

@@ -17,6 +17,8 @@
 namespace zebra {
 namespace {
 
+constexpr uint64_t kRowsSkippedAtOnce = uint64_t{1} << 20;
+
 class Salvager {
  public:
   Salvager(std::shared_ptr<const OpenUnion> source, const OnProgress& on_progress)
@@ -32,7 +34,7 @@ class Salvager {
     TableInserter inserter = start_copy(write, "part-0");
     for_each_part([&](const std::string& name, RowRange part) {
       for (uint64_t row = copy(part, inserter); row < part.end;) {
-        const uint64_t intact = rows_.skip_damage({row, part.end});
+        const uint64_t intact = skip_damage({row, part.end});
         lose(name, {row - part.begin, intact - part.begin});
         row = copy({intact, part.end}, inserter);
       }
@@ -52,11 +54,22 @@ class Salvager {
     refuse_merged_parts();
     const TableFolder folder = folder_for_copy(*source_, path, definition);
     create_table(folder, std::move(definition));
+    try {
+      copy_whole_parts(path);
+    } catch (...) {
+      discard(path);
+      throw;
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void copy_whole_parts(const std::string& path) {
     BasicTable::Writer writer(path, source_->options);
     for_each_part([&](const std::string& name, RowRange part) {
       TableInserter inserter = writer.get_inserter(name);
       if (copy(part, inserter) == part.end) {
-        inserter.close();
+        if (inserter.close() == CommitResult::Committed) ++parts_copied_;
       } else {
         lose(name, {0, part.size()});
       }
@@ -68,10 +81,18 @@ class Salvager {
         lose_block(block.name, "is left out, as no part can be inserted after one");
       }
     }
-    return std::move(result_);
   }
 
- private:
+  // Half a copy would block the next try. It stays if someone else has inserted into it.
+  void discard(const std::string& path) const {
+    try {
+      if (BasicTable::status(path, source_->options).inserters.size() > parts_copied_) return;
+      BasicTable::drop(path, source_->options);
+    } catch (const Error&) {
+      return;  // The first failure is the one to tell.
+    }
+  }
+
   template <typename Visit>
   void for_each_part(Visit visit) const {
     uint64_t start = 0;
@@ -99,6 +120,17 @@ class Salvager {
       inserter.insert(std::move(batch));
       if (on_progress_) on_progress_(done, manifest_.num_rows());
     });
+  }
+
+  // In steps, since all rows of a lost file are damaged, and progress must still be told.
+  uint64_t skip_damage(RowRange rows) const {
+    while (true) {
+      const uint64_t end = std::min(rows.begin + kRowsSkippedAtOnce, rows.end);
+      const uint64_t intact = rows_.skip_damage({rows.begin, end});
+      if (on_progress_) on_progress_(intact, manifest_.num_rows());
+      if (intact < end || end == rows.end) return intact;
+      rows.begin = end - 1;
+    }
   }
 
   void lose(const std::string& part, RowRange rows) {
@@ -138,6 +170,7 @@ class Salvager {
   const ClosedTable& manifest_;
   const IntactRows rows_;
   const OnProgress& on_progress_;
+  size_t parts_copied_ = 0;
   Salvage result_{.rows_kept = manifest_.num_rows()};
 };
 
