@@ -7,6 +7,7 @@
 #include "meta/natural_order.h"
 #include "meta/table_folder.h"
 #include "zebra/error.h"
+#include "zebra/glob.h"
 
 namespace zebra {
 namespace {
@@ -73,6 +74,17 @@ std::vector<std::string> expand_glob(const std::string& path, const Options& opt
     throw InvalidState("no table matches " + folder.shown());
   }
   return glob.matches();
+}
+
+std::vector<std::string> expand_globs(const std::vector<std::string>& paths,
+                                      const Options& options) {
+  std::vector<std::string> folders;
+  for (const std::string& path : paths) {
+    const std::vector<std::string> matches = expand_glob(path, options);
+    if (matches.empty()) folders.push_back(path);
+    folders.insert(folders.end(), matches.begin(), matches.end());
+  }
+  return folders;
 }
 
 }  // namespace zebra

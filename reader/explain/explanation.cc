@@ -12,11 +12,12 @@ std::string skips(uint64_t count, std::string_view reason) {
   return count == 0 ? "" : fmt::format(", {} skipped by {}", grouped(count), reason);
 }
 
-std::string describe(const Tally& tally) {
+// Pages differ from column to column, so what their statistics skip is told in rows.
+std::string describe(const Tally& tally, uint64_t in_skipped_pages = 0) {
   return fmt::format("{} of {} read", grouped(tally.read), grouped(tally.total)) +
          skips(tally.skipped_by_split, "split") + skips(tally.skipped_by_key_range, "key range") +
-         skips(tally.skipped_by_statistics, "statistics") +
-         skips(tally.skipped_by_limit(), "limit");
+         skips(tally.skipped_by_statistics - in_skipped_pages, "statistics") +
+         skips(in_skipped_pages, "page statistics") + skips(tally.skipped_by_limit(), "limit");
 }
 
 std::string describe_groups(const TableExplanation& table) {
@@ -35,20 +36,18 @@ std::string describe_groups(const TableExplanation& table) {
 std::string Explanation::to_string() const {
   std::string text;
   for (const TableExplanation& table : tables) {
-    const uint64_t paged = table.rows_in_skipped_pages;
     text += fmt::format(
         "{}\n"
         "  groups   {}\n"
         "  parts    {}\n"
         "  stripes  {} read{}\n"
-        "  pages    {} read{}\n"
+        "  pages    {} read\n"
         "  rows     {}\n"
         "  bytes    {} of {} read\n",
         printable(table.path), describe_groups(table), describe(table.parts),
         grouped(table.stripes_read), skips(table.stripes_skipped, "statistics"),
-        grouped(table.pages_read),
-        paged == 0 ? "" : fmt::format(", those of {} rows skipped by statistics", grouped(paged)),
-        describe(table.rows), grouped(table.bytes_read), grouped(table.bytes));
+        grouped(table.pages_read), describe(table.rows, table.rows_in_skipped_pages),
+        grouped(table.bytes_read), grouped(table.bytes));
   }
   for (const std::string& note : notes) text += printable(note) + "\n";
   return text + fmt::format("{} {} returned\n", grouped(num_rows), num_rows == 1 ? "row" : "rows");

@@ -1,3 +1,5 @@
+import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -54,3 +56,31 @@ def test_merge_and_drop_group(zebra):
     assert suns(zebra, "all") == [""] * 5
     assert not Path("all/group-0").exists()
     assert "sort column" in zebra.fail(2, "drop-group", "all", "CG0")
+
+
+@pytest.mark.usefixtures("tables")
+@pytest.mark.parametrize("sources", [["t?"], ["t1", "t2", "./t3/"]])
+def test_what_a_killed_merge_left_is_no_source_for_the_next(zebra, sources):
+    zebra.run("merge", "t1", "t3")
+    shutil.rmtree("t3/state")
+    zebra.fail(1, "merge", *sources, "elsewhere")
+    zebra.run("merge", *sources, "t3")
+    assert zebra.rows("t3") == zebra.rows("t1", "t2")
+    assert "being read" in zebra.fail(2, "merge", *sources, "t3")
+
+
+@pytest.mark.usefixtures("tables")
+def test_verify_and_info_take_each_match_of_a_glob_by_itself(zebra):
+    zebra.run("create", "t10", "--schema", "a:int")
+    assert zebra.run("verify", "u*", "t*", code=1) == b"u*: unreadable\nt1: ok\nt2: ok\nt10: open\n"
+    shown = map(json.loads, zebra.run("info", "t*", "--json").splitlines())
+    assert [(one["table"], one["rows"]) for one in shown] == [("t1", 3), ("t2", 2), ("t10", 0)]
+    assert b"\n\nt2: closed" in zebra.run("info", "t?")
+    assert "no table matches" in zebra.fail(1, "info", "u*")
+
+
+def test_explain_tells_skipped_pages_among_the_rows(zebra):
+    zebra.load("a\n" + "".join(f"{i}\n" for i in range(20_000)))
+    lines = zebra.run("export", "t", "--explain", "--where", "a = 5").decode().splitlines()
+    assert lines[4].split() == ["pages", "1", "read"]
+    assert lines[5].endswith("skipped by page statistics")

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "tools/io/output.h"
 #include "tools/output/grid.h"
 #include "tools/output/json.h"
 #include "tools/verbs/info_columns.h"
 #include "tools/verbs/verbs.h"
+#include "zebra/glob.h"
 #include "zebra/reader.h"
 #include "zebra/text.h"
 
@@ -122,7 +124,7 @@ std::string as_text(const std::string& path, const Description& table) {
          });
 }
 
-std::string as_json(const Description& table) {
+std::string as_json(const std::string& path, const Description& table) {
   const TableStatus& status = table.status;
   const auto group_json = [&](const GroupInfo& group) {
     return fmt::format(
@@ -145,10 +147,11 @@ std::string as_json(const Description& table) {
                        versions.empty() ? "null" : json_string(versions));
   }
   return fmt::format(
-      R"({{"state":"{}","rows":{},"bytes":{},"schema":{},"sort":{},"columns":{},)"
+      R"({{"table":{},"state":"{}","rows":{},"bytes":{},"schema":{},"sort":{},"columns":{},)"
       R"("groups":{},"parts":{},"meta_blocks":{},"missing_parts":{},"losses":{}}})"
       "\n",
-      table.state(), table.rows, table.info.bytes, json_string(status.schema.to_string()), sort,
+      json_string(path), table.state(), table.rows, table.info.bytes,
+      json_string(status.schema.to_string()), sort,
       columns_json(status.schema.fields, table.info.columns),
       json_array(table.info.groups, group_json), json_array(table.info.parts, part_json),
       json_array(status.meta_blocks, block_json), json_array(missing_parts(status), json_string),
@@ -158,15 +161,19 @@ std::string as_json(const Description& table) {
 }  // namespace
 
 ExitCode run_info(CommandLine& line) {
-  std::string table;
+  std::vector<std::string> tables;
   bool json = false;
   Options options;
-  line.argument("TABLE", table, "A table, open or closed");
-  line.flag("--json", json, "Print one JSON object");
+  line.arguments("TABLE", tables, "Tables or globs, open or closed; each is shown by itself");
+  line.flag("--json", json, "Print a line of JSON for each table");
   line.threads(options);
   line.parse("zebra info orders.zebra");
-  const Description description = describe(table, options);
-  print(json ? as_json(description) : as_text(table, description));
+  const char* gap = "";
+  for (const std::string& table : expand_globs(tables)) {
+    const Description description = describe(table, options);
+    print(json ? as_json(table, description)
+               : std::exchange(gap, "\n") + as_text(table, description));
+  }
   return kSuccess;
 }
 

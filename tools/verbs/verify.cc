@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "tools/io/output.h"
 #include "tools/output/json.h"
 #include "tools/verbs/verbs.h"
 #include "tools/verbs/watch.h"
+#include "zebra/glob.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {
@@ -41,18 +45,31 @@ void print_text(const std::string& table, const Verification& found) {
   print(fmt::format("{}: {}\n", printable(table), to_string(found.health)));
 }
 
+// A glob that matches nothing stays, to get a status like any other path without a table.
+std::vector<std::string> each_table(const std::vector<std::string>& paths) {
+  std::vector<std::string> tables;
+  for (const std::string& path : paths) {
+    try {
+      std::ranges::move(expand_globs({path}), std::back_inserter(tables));
+    } catch (const Error&) {
+      tables.push_back(path);
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 ExitCode run_verify(CommandLine& line) {
   std::vector<std::string> tables;
   bool json = false;
   Options options;
-  line.arguments("TABLE", tables, "Closed tables");
+  line.arguments("TABLE", tables, "Closed tables or globs");
   line.flag("--json", json, "Print a line of JSON for each table");
   line.threads(options);
   line.parse("zebra verify warehouse/*.zebra");
   ExitCode worst = kSuccess;
-  for (const std::string& table : tables) {
+  for (const std::string& table : each_table(tables)) {
     const Verification found = verify_table(table, options, Watch("verifying").callback());
     if (found.health != Health::Ok && worst != kFailed) worst = code_of(found.health);
     json ? print_json(table, found) : print_text(table, found);
