@@ -112,15 +112,29 @@ uint32_t* field_ends(std::string_view text, FieldScan& state, uint32_t* ends) {
   return ends;
 }
 
-bool special_bytes(std::string_view text, char other, uint64_t* marks) {
+bool special_bytes(std::string_view text, std::string_view others, uint64_t* marks) {
   uint64_t any = 0;
   for (size_t at = 0; at < text.size(); at += 64) {
     const char* step = text.data() + at;
-    *marks = (find<true>(step, ' ') | find(step, '"') | find(step, static_cast<uint8_t>(other))) &
-             first_bits(text.size() - at);
+    uint64_t found = find<true>(step, ' ') | find(step, '"');
+    for (const char other : others) found |= find(step, static_cast<uint8_t>(other));
+    *marks = found & first_bits(text.size() - at);
     any |= *marks++;
   }
   return any != 0;
+}
+
+char* doubling_quotes(std::string_view text, char* out) {
+  for (size_t at = 0; at < text.size(); at += 64) {
+    const char* step = text.data() + at;
+    hwy::CopyBytes<64>(step, out + at);
+    uint64_t quotes = find(step, '"') & first_bits(text.size() - at);
+    for (; quotes != 0; quotes &= quotes - 1) {
+      const auto quote = static_cast<size_t>(std::countr_zero(quotes));
+      hwy::CopyBytes<64>(step + quote, ++out + at + quote);
+    }
+  }
+  return out + text.size();
 }
 
 void json_brackets(std::string_view text, uint64_t* marks) {
@@ -150,14 +164,19 @@ namespace zebra::cli {
 
 HWY_EXPORT(field_ends);
 HWY_EXPORT(special_bytes);
+HWY_EXPORT(doubling_quotes);
 HWY_EXPORT(json_brackets);
 
 uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends) {
   return HWY_DYNAMIC_DISPATCH(field_ends)(text, scan, ends);
 }
 
-bool mark_special_bytes(std::string_view text, char other, uint64_t* marks) {
-  return HWY_DYNAMIC_DISPATCH(special_bytes)(text, other, marks);
+bool mark_special_bytes(std::string_view text, std::string_view others, uint64_t* marks) {
+  return HWY_DYNAMIC_DISPATCH(special_bytes)(text, others, marks);
+}
+
+char* write_doubling_quotes(std::string_view text, char* out) {
+  return HWY_DYNAMIC_DISPATCH(doubling_quotes)(text, out);
 }
 
 void mark_json_brackets(std::string_view text, uint64_t* marks) {

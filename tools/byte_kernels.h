@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-// Searches through text, 64 bytes at a step. Both read up to 63 bytes past its end.
+// Searches through text, 64 bytes at a step. They read up to 63 bytes past its end.
 
 namespace zebra::cli {
 
@@ -38,8 +38,13 @@ constexpr size_t kRoomForEnds = kMostScanned + 64;
 // start of a field and within a quoted one.
 uint32_t* find_field_ends(std::string_view text, FieldScan& scan, uint32_t* ends);
 
-// Sets a bit for each byte that is below 0x20, a double quote or `other`. Returns whether any is.
-bool mark_special_bytes(std::string_view text, char other, uint64_t* marks);
+// Sets a bit for each byte that is below 0x20, a double quote or one of `others`. Returns whether
+// any is.
+bool mark_special_bytes(std::string_view text, std::string_view others, uint64_t* marks);
+
+// Copies `text` with each double quote doubled, and returns the end of the copy. It reads and
+// overwrites up to 127 bytes past the ends.
+char* write_doubling_quotes(std::string_view text, char* out);
 
 // Sets a bit for each square or curly bracket that is not in a JSON string. `text` starts outside
 // one.

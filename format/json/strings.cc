@@ -28,11 +28,12 @@ Metadata json_metadata() {
 
 char* write_json_text(std::string_view text, bool terminal, char* out) {
   constexpr std::string_view kEscaped = "\"\\\n\r\t";
-  size_t i = 0;
-  for (; i + 8 <= text.size() && count_plain_bytes(&text[i]) == 8; i += 8, out += 8) {
-    store(out, load<uint64_t>(&text[i]));
-  }
-  for (; i < text.size(); ++i) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    for (size_t plain = 8; plain == 8 && i + 8 < text.size() && (text[i] & 0x80) == 0; i += plain) {
+      plain = count_plain_bytes(&text[i]);
+      store(out, load<uint64_t>(&text[i]));
+      out += plain;
+    }
     const bool c1 =
         terminal && text[i] == '\xC2' && i + 1 < text.size() && (text[i + 1] & 0xE0) == 0x80;
     const auto byte = static_cast<uint8_t>(text[c1 ? ++i : i]);

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import random
 import resource
 import signal
 import subprocess
@@ -132,3 +133,19 @@ def test_a_closed_pipe_ends_it_silently(zebra, peer):
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (-signal.SIGPIPE, b"")
+
+
+@pytest.mark.parametrize("width", [1, 3, 70])
+def test_quotes_and_escapes_at_any_place_in_a_value(zebra, width):
+    rng = random.Random(width)
+    letters = ["x" * 7, "é", '"', '""', ",", ";", "\n", "\\"]
+    names = [f"c{i}" for i in range(width)]
+    rows = [
+        {name: "".join(rng.choices(letters, [20, *[1] * 7], k=rng.randrange(40))) for name in names}
+        for _ in range(300)
+    ]
+    zebra.run("import", "-", "t", "--format", "json", stdin=json.dumps(rows).encode())
+    assert zebra.rows() == rows
+    text = zebra.run("export", "t").decode()
+    assert list(csv.DictReader(io.StringIO(text, newline=""))) == rows
+    assert zebra.load(text) == rows

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <utility>
 
 #include "tools/byte_kernels.h"
 #include "tools/csv/dialect.h"
@@ -16,6 +15,15 @@ constexpr std::array<char, Cell::kPadding> kNull = {"null"};
 
 Cell cell_of(const char* text, size_t size, bool quoted) {
   return {text, size & (SIZE_MAX >> 1), quoted};
+}
+
+// The first marked byte from `at` on, or else `size`.
+size_t next_mark(const uint64_t* marks, size_t at, size_t size) {
+  for (; at < size; at = at / 64 * 64 + 64) {
+    const uint64_t rest = marks[at / 64] >> at % 64;
+    if (rest != 0) return at + static_cast<size_t>(std::countr_zero(rest));
+  }
+  return size;
 }
 
 // A sign before anything but a number, as in -inf or -PT5S, starts a formula.
@@ -104,32 +112,31 @@ void CellMaker::strings(const Column& column, size_t begin, std::span<Cell> cell
     cells[i] = cell_of(chars + offsets[i], size, json | (size == 0));
   }
   const std::string_view all(chars + offsets[0], chars + offsets[cells.size()]);
-  const auto escape = [&](Cell& cell) {
-    if (texts_.empty()) texts_.reserve(all.size() * kLongestJsonEscape + cells.size());
-    cell = escaped({cell.text, cell.size});
+  const auto make_room = [&] {
+    texts_.resize(0);
+    texts_.reserve(all.size() * kLongestJsonEscape + cells.size());
   };
-  texts_.resize(0);
-  if (style_.terminal || style_.spreadsheet || (style_.lone_column && !json)) {
+  if (style_.terminal || style_.spreadsheet) {
+    make_room();
     for (Cell& cell : cells) {
-      if (cell.size != 0) escape(cell);
+      if (cell.size != 0) cell = escaped({cell.text, cell.size});
     }
     return;
   }
   // One search through all the text spares a test of each value's bytes.
   marks_.resize(all.size() / 8 + 8);
-  if (!mark_special_bytes(all, json ? '\\' : ',', marks_.as<uint64_t>())) return;
-  size_t row = 0;
-  size_t escaped_row = SIZE_MAX;
-  for (size_t word = 0; word * 64 < all.size(); ++word) {
-    for (uint64_t marks = marks_.as<uint64_t>()[word]; marks != 0; marks &= marks - 1) {
-      const size_t at = word * 64 + static_cast<size_t>(std::countr_zero(marks));
-      while (static_cast<size_t>(offsets[row + 1] - offsets[0]) <= at) ++row;
-      if (all[at] == ',') {
-        cells[row].quoted = true;
-      } else if (std::exchange(escaped_row, row) != row) {
-        escape(cells[row]);
-      }
-    }
+  const std::string_view delimiters = style_.lone_column ? ",;|" : ",";
+  if (!mark_special_bytes(all, json ? "\\" : delimiters, marks_.as<uint64_t>())) return;
+  make_room();
+  for (size_t at = 0, row = 0;
+       (at = next_mark(marks_.as<uint64_t>(), at, all.size())) < all.size();) {
+    while (static_cast<size_t>(offsets[row + 1] - offsets[0]) <= at) ++row;
+    at = static_cast<size_t>(offsets[row + 1] - offsets[0]);
+    const std::string_view text(cells[row].text, cells[row].size);
+    char* out = texts_.as<char>() + texts_.size();
+    const char* end = json ? write_json_text(text, false, out) : write_doubling_quotes(text, out);
+    cells[row] = cell_of(out, static_cast<size_t>(end - out), true);
+    texts_.extend(cells[row].size);
   }
 }
 

@@ -1,7 +1,9 @@
 #include "tools/output/row_format.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "tools/csv/dialect.h"
@@ -10,8 +12,17 @@
 namespace zebra::cli {
 namespace {
 
-constexpr size_t kTileRows = 64;
 constexpr size_t kTileColumns = 32;
+constexpr size_t kColumnsAhead = 2;
+constexpr size_t kMostAroundCell = 4;  // Two quotes, and a comma or the end of a line.
+
+// The processor cannot foresee short runs in thousands of columns.
+void prefetch(const Column& column, size_t first_row, size_t rows) {
+  const size_t width = std::min<size_t>(column.values.size() / column.length, 16);
+  for (size_t at = first_row * width; at < (first_row + rows) * width; at += 64) {
+    __builtin_prefetch(column.values.data() + at);
+  }
+}
 
 // One copy of a fixed size serves most cells, with no branch on their length.
 char* put_text(Cell cell, char* out) {
@@ -61,45 +72,48 @@ class RowFormat::Tile {
   explicit Tile(const RowFormat& format) : format_(format) {
     const size_t columns = std::min(kTileColumns, format.schema_.fields.size());
     for (size_t i = 0; i < columns; ++i) makers_.emplace_back(format.style_);
+    cells_.resize(columns * kStride);
   }
 
   void fill(const Batch& batch, size_t first_row, size_t rows, size_t first_column) {
-    rows_ = rows;
     first_ = first_column;
     width_ = std::min(kTileColumns, batch.columns.size() - first_);
-    cells_.resize(width_ * rows);
+    room_.fill(0);
     for (size_t i = 0; i < width_; ++i) {
-      makers_[i].make(format_.schema_.fields[first_ + i], batch.columns[first_ + i], first_row,
-                      std::span(cells_).subspan(i * rows, rows));
+      const size_t column = first_ + i;
+      if (column + kColumnsAhead < batch.columns.size()) {
+        prefetch(batch.columns[column + kColumnsAhead], first_row, rows);
+      }
+      const std::span cells = std::span(cells_).subspan(i * kStride, rows);
+      makers_[i].make(format_.schema_.fields[column], batch.columns[column], first_row, cells);
+      const size_t around =
+          kMostAroundCell + (format_.style_.json ? format_.keys_[column].size : 0);
+      for (size_t row = 0; row < rows; ++row) room_[row] += cells[row].size + around;
     }
   }
 
   // Appends the tile's part of the lines [begin, end).
   void write(size_t begin, size_t end, Buffer& text) const {
     const bool json = format_.style_.json;
-    size_t room = (end - begin) * (3 * width_ + 2);
-    for (size_t i = 0; i < width_; ++i) {
-      for (size_t row = begin; row < end; ++row) room += cells_[i * rows_ + row].size;
-      if (json) room += (end - begin) * format_.keys_[first_ + i].size;
-    }
-    text.reserve(text.size() + room);
+    text.reserve(std::accumulate(room_.data() + begin, room_.data() + end, text.size()));
     char* out = text.as<char>() + text.size();
     out = json ? join<true>(begin, end, out) : join<false>(begin, end, out);
     text.resize(static_cast<size_t>(out - text.as<char>()));
   }
 
  private:
+  static constexpr size_t kStride = kTileRows + 4;  // A power of two would crowd a few cache sets.
+
   template <bool kJson>
   char* join(size_t begin, size_t end, char* out) const {
     const size_t width = width_;
-    const size_t rows = rows_;
     const Cell* cells = cells_.data();
     const Cell* keys = kJson ? format_.keys_.data() + first_ : nullptr;
     const bool ends_lines = first_ + width == format_.schema_.fields.size();
     for (size_t row = begin; row < end; ++row) {
       for (size_t i = 0; i < width; ++i) {
         if (kJson) out = put_text(keys[i], out);
-        out = put(cells[i * rows + row], out);
+        out = put(cells[i * kStride + row], out);
         if (!kJson) *out++ = ',';
       }
       if (!ends_lines) continue;
@@ -111,8 +125,8 @@ class RowFormat::Tile {
 
   const RowFormat& format_;
   std::vector<CellMaker> makers_;
-  std::vector<Cell> cells_;  // Column by column.
-  size_t rows_ = 0;
+  std::vector<Cell> cells_;               // Column by column.
+  std::array<size_t, kTileRows> room_{};  // For each row.
   size_t first_ = 0;
   size_t width_ = 0;
 };

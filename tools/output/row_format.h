@@ -13,6 +13,9 @@ namespace zebra::cli {
 // Writes rows as lines of text. Safe to share between threads.
 class RowFormat {
  public:
+  // `lines` is fastest for multiples of this.
+  static constexpr size_t kTileRows = 64;
+
   RowFormat(Schema schema, RowStyle style);
 
   std::string header() const;

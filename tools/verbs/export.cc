@@ -43,8 +43,9 @@ std::string format_by_ending(const std::string& path) {
 size_t rows_per_task(const Batch& batch) {
   size_t bytes = 0;
   for (const Column& column : batch.columns) bytes += column.values.size() + 4 * batch.num_rows;
-  return batch.num_rows * std::max(kBytesPerTask, kBytesPerColumn * batch.columns.size()) / bytes +
-         1;
+  const size_t rows =
+      batch.num_rows * std::max(kBytesPerTask, kBytesPerColumn * batch.columns.size()) / bytes + 1;
+  return rows < RowFormat::kTileRows ? rows : rows - rows % RowFormat::kTileRows;
 }
 
 // 0 if that is not known.
