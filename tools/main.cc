@@ -53,6 +53,10 @@ std::string usage() {
 }
 
 ExitCode dispatch(std::vector<std::string> words) {
+  if (!words.empty() && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   for (const Verb& verb : kVerbs) {
     const size_t count = verb.name.find(' ') == std::string_view::npos ? 1 : 2;
     if (words.size() < count || verb.name != (count == 1 ? words[0] : words[0] + " " + words[1])) {
@@ -68,7 +72,7 @@ ExitCode dispatch(std::vector<std::string> words) {
   }
   if (words[0] == "--version") {
     print("zebra " ZEBRA_VERSION "\n");
-  } else if (words.back() == "--help" || words.back() == "-h" || words[0] == "help") {
+  } else if (words.back() == "--help" || words.back() == "-h") {
     print(usage());
   } else if (words[0] == "meta") {
     throw InvalidArgument("meta must be followed by list, get, put or drop");

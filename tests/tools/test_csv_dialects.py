@@ -32,6 +32,7 @@ SAVED_AS = {
     "title": "Orders\n" + CLEAN,
     "title from a spreadsheet": "Orders,,,\n,,,\n" + CLEAN,
     "title with a comma": "Orders, 2024\n\n" + CLEAN,
+    "title that is a phrase": "Orders, by day\n" + CLEAN,
     "comments": "# by hand\n# a, b\n" + CLEAN,
     "day first": CLEAN.replace("2024-02-13", "13.02.2024").replace("2024-03-01", "1.3.2024"),
     "month first": CLEAN.replace("2024-02-13", "2/13/2024").replace("2024-03-01", "3/1/2024"),
@@ -40,6 +41,7 @@ SAVED_AS = {
     ),
     "gzip": gzip.compress(CLEAN[:20].encode()) + gzip.compress(CLEAN[20:].encode()),
     "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
+    "pzstd": b"P*M\x18" + bytes(4) + pa.compress(CLEAN.encode(), "zstd", asbytes=True),
 }
 
 
@@ -54,6 +56,12 @@ def test_another_encoding_must_be_named(zebra, encoding):
     Path("in.csv").write_bytes(CLEAN.encode(encoding))
     assert "--encoding" in zebra.fail(1, "import", "in.csv", "t")
     assert zebra.load(CLEAN.encode(encoding), "--encoding", encoding) == ROWS
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("windows-1255", "שלום"), ("windows-1258", "Lan")])
+def test_the_last_letter_is_not_held_back_for_an_accent(zebra, encoding, name):
+    rows = zebra.load(f"id,name\n1,{name}".encode(encoding), "--encoding", encoding)
+    assert rows == [{"id": 1, "name": name}]
 
 
 def test_names_are_made_distinct(zebra):

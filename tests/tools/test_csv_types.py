@@ -78,6 +78,40 @@ def test_the_value_that_makes_text_of_numbers_is_named(zebra):
     assert "kept as text" not in zebra.notes
 
 
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (['"1,234.5"', '"1,000"', "7"], [1234.5, 1000, 7]),
+        (["\u221289.25", "1.5"], [-89.25, 1.5]),
+        (["\u22125", "1\u00a0000"], [-5, 1000]),
+        (['"100,200,300"', '"1,000"'], ["100,200,300", "1,000"]),
+        (["\u22125"] * 300_000 + ['"1,234"'], ["\u22125"] * 300_000 + ["1,234"]),
+    ],
+    ids=["grouped", "minus", "spaced", "lists", "late doubt"],
+)
+def test_a_number_with_only_one_reading_needs_no_flag(zebra, texts, values):
+    assert [row["v"] for row in zebra.load(column(texts))] == values
+    assert ("--decimal" in zebra.notes) == isinstance(values[0], str)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["1.000000000000000056e-01", "2e+00"], ["2024-01-01 00:00:00", "2024-01-01T00:00:00Z"]],
+)
+def test_values_that_share_no_type_are_kept_with_a_note(zebra, texts):
+    assert [row["v"] for row in zebra.load(column(texts))] == texts
+    assert (
+        "'v' is kept as text: no one type holds all its values unchanged; --schema" in zebra.notes
+    )
+
+
+def test_a_null_word_is_found_beside_escapes_and_its_lookalikes(zebra):
+    texts = ["NA", "NB", '"NA"', "N", "NAN", "-"] * 2000
+    values = [None, "NB", "NA", "N", "NAN", None] * 2000
+    rows = zebra.load(column([*texts, '"N""A"', *texts]), "--null", "NA", "--null", "-")
+    assert [row["v"] for row in rows] == [*values, 'N"A', *values]
+
+
 def test_quotes_set_text_apart_from_nulls_unless_all_is_quoted(zebra):
     text = '"a","b","c"\n"NA","",NA\n"x","3",1\n'
     assert zebra.load(text, "--null", "NA")[0] == {"a": "NA", "b": "", "c": None}

@@ -20,6 +20,7 @@ FORMS = {
     "windows": "\ufeff" + LINES.replace("\n", "\r\n"),
     "old mac": LINES.replace("\n", "\r"),
     "end to end": LINES.replace("\n", ""),
+    "side by side": LINES.replace("\n", " "),
     "blank lines": "\n" + LINES.replace("\n", " \n\t\n"),
     "escaped": "\n".join(map(json.dumps, ROWS)),
     "array": json.dumps(ROWS, separators=(",", ":")),
@@ -254,3 +255,8 @@ def test_penguins(zebra, public_data):
     source = public_data / "real/penguins.json"
     zebra.run("import", source, "t")
     assert zebra.rows() == json.loads(source.read_text())
+
+
+def test_a_flag_for_csv_is_not_ignored(zebra):
+    Path("in.jsonl").write_text('{"a":"NA"}')
+    assert "only for CSV" in zebra.fail(2, "import", "in.jsonl", "t", "--null", "NA")

@@ -171,3 +171,12 @@ def test_an_escaped_byte_in_a_regex_is_no_operator(zebra):
     for byte in b"\n$(*+.?[\\^|\xff":
         found = cells(zebra, "--filter", rf"RowFilter(=, 'regexbytes:^\x00\x{byte:02X}\z')")
         assert [cell[0] for cell in found] == [keys[byte]]
+
+
+def test_a_start_past_its_stop_gives_no_rows_as_in_hbase(users):
+    assert cells(users, "--start", "v", "--stop", "u") == []
+    assert cells(users, "--start", "u", "--stop", "v", "--reversed") == []
+    assert {cell[0] for cell in cells(users, "--start", "u2", "--stop", "u1", "--reversed")} == {
+        "u2"
+    }
+    assert "must not come after" in users.fail(2, "export", "t", "--start", "v", "--stop", "u")

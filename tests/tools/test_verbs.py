@@ -241,3 +241,14 @@ def test_a_closer_checks_the_size_of_a_file_that_it_may_not_read(zebra):
     refused = run("export", "t")
     assert refused.returncode == 3
     assert "Permission denied" in refused.stderr
+
+
+def test_help_takes_a_verb(zebra):
+    assert zebra.run("help", "meta", "put") == zebra.run("meta", "put", "--help")
+    assert zebra.run("help") == zebra.run("--help")
+
+
+def test_a_dash_names_no_table(zebra):
+    Path("in.csv").write_text("a\n1\n")
+    zebra.fail(2, "import", "in.csv", "-")
+    assert zebra.files() == ["in.csv"]

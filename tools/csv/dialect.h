@@ -30,6 +30,8 @@ struct CsvOptions {
   std::string decimal_mark;  // "." or ",".
   std::string date_order;    // "dmy" or "mdy".
   int first_year = 0;        // Of the hundred that two digits may mean. With 0 they mean none.
+
+  bool operator==(const CsvOptions&) const = default;
 };
 
 // How one file spells its fields.

@@ -144,6 +144,10 @@ size_t count_title_rows(std::span<const FirstRow> rows) {
   const auto is_title = [&](const FirstRow& row) {
     return is_comment(row) || row.filled == 0 || (row.filled == 1 && !row.fields[0].empty());
   };
+  // The words of a title may hold the delimiter, and then a space.
+  const auto is_title_or_phrase = [&](const FirstRow& row) {
+    return is_title(row) || (row.fields.size() != width && row.padded + 1 == row.fields.size());
+  };
   const auto top = std::ranges::find_if(
       rows, [&](const FirstRow& row) { return row.fields.size() == width && !is_title(row); });
   if (width < 2 || top == rows.begin() || top == rows.end()) return 0;
@@ -152,7 +156,7 @@ size_t count_title_rows(std::span<const FirstRow> rows) {
   const bool set_apart = top->follows_blank_line && looks_like_header(table);
   const bool clear_header = top->data == 0 && has_name_over_data(table);
   const bool skips = set_apart || std::ranges::all_of(above, is_comment) ||
-                     (clear_header && std::ranges::all_of(above, is_title));
+                     (clear_header && std::ranges::all_of(above, is_title_or_phrase));
   return skips ? above.size() : 0;
 }
 

@@ -17,7 +17,8 @@ std::string wrong_width(size_t found, size_t width, std::string_view row) {
   std::string advice;
   if (found > width) {
     advice = width == 1 ? "; give --delimiter, or --skip for lines above the header"
-                        : "; a value that holds the delimiter must be in quotes";
+                        : "; a value that holds the delimiter must be in quotes, and lines above "
+                          "the header need --skip";
   } else if (found == 1) {
     advice =
         fmt::format("; if {} stands below the table, give --skip-last N", quoted_for_message(row));
@@ -65,6 +66,7 @@ void RowSplitter::scan_more() {
     const uint32_t* end = find_field_ends(text_, scan_, ends_.as<uint32_t>() + count);
     ends_.resize(static_cast<size_t>(end - ends_.as<uint32_t>()) * sizeof(uint32_t));
   }
+  if (std::exchange(scan_.saw_escape, false)) escapes_end_ = scan_.position;
   if (scan_.non_ascii && !valid_size_) valid_size_ = valid_utf8_prefix(text_);
   if (valid_size_ && *valid_size_ < std::min(scan_.position, text_.size())) {
     fail_at(*valid_size_, std::nullopt, not_utf8(text_[*valid_size_]));
@@ -149,34 +151,52 @@ std::span<std::string_view> RowSplitter::column(size_t column) {
     end += width;
     any_quotes |= quotes;
   }
-  if (dialect_.padded || !dialect_.nulls.empty() || (scan_.saw_escape && any_quotes != 0)) {
+  if (dialect_.padded || (escapes_end_ > starts_[0] && any_quotes != 0)) {
     unquoted_.resize(0);
     unquoted_.reserve(next_row_ - starts_[0]);
     for (size_t row = 0; row < fields.size(); ++row) fields[row] = general_field(row, column);
   }
+  for (const std::string& word : dialect_.nulls) make_null(word, column);
   return fields;
 }
 
-std::string_view RowSplitter::general_field(size_t row, size_t column) {
+std::string_view RowSplitter::raw_field(size_t row, size_t column) const {
   const size_t start = start_of(row, column);
   std::string_view field(text_.data() + start, ends_.as<uint32_t>()[row * width_ + column] - start);
   if (dialect_.padded && field.starts_with(' ')) field.remove_prefix(1);
-  if (dialect_.has_quotes && field.starts_with('"')) {
-    char* copy = unquoted_.as<char>() + unquoted_.size();
-    const char* end = unquote(field, copy);
-    if (end == nullptr) {
-      fail(row, column,
-           "text follows a closing quote; double each quote within quotes or, if quotes are "
-           "ordinary text, give --no-quotes");
-    }
-    field = {copy, end};
-    unquoted_.extend(field.size());
-    if (!dialect_.quotes_all && !field.empty()) return field;
-  } else {
+  return field;
+}
+
+std::string_view RowSplitter::general_field(size_t row, size_t column) {
+  std::string_view field = raw_field(row, column);
+  if (!is_quoted(field)) {
     if (dialect_.padded) field = trimmed(field);
-    if (field.empty()) return {};
+    return field.empty() ? std::string_view() : field;
   }
-  return std::ranges::count(dialect_.nulls, field) == 0 ? field : std::string_view();
+  char* copy = unquoted_.as<char>() + unquoted_.size();
+  const char* end = unquote(field, copy);
+  if (end == nullptr) {
+    fail(row, column,
+         "text follows a closing quote; double each quote within quotes or, if quotes are "
+         "ordinary text, give --no-quotes");
+  }
+  field = {copy, end};
+  unquoted_.extend(field.size());
+  return field;
+}
+
+void RowSplitter::make_null(std::string_view word, size_t column) {
+  const auto sketch = [](std::string_view text) {
+    return text.empty() ? 0 : text.size() << 8 | static_cast<uint8_t>(text[0]);
+  };
+  const size_t wanted = sketch(word);  // A branch on the size alone would often be mispredicted.
+  for (size_t row = 0; std::string_view & field : fields_) {
+    if (sketch(field) == wanted && field == word &&
+        (dialect_.quotes_all || word.empty() || !is_quoted(raw_field(row, column)))) {
+      field = {};
+    }
+    ++row;
+  }
 }
 
 void RowSplitter::fail(size_t row, size_t column, std::string problem) const {

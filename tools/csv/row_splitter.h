@@ -47,7 +47,10 @@ class RowSplitter {
   void find_uneven_rows();
   size_t take_row_start(size_t end);
   size_t start_of(size_t row, size_t column) const;
+  std::string_view raw_field(size_t row, size_t column) const;
+  bool is_quoted(std::string_view raw) const { return dialect_.has_quotes && raw.starts_with('"'); }
   std::string_view general_field(size_t row, size_t column);
+  void make_null(std::string_view word, size_t column);
   [[noreturn]] void fail_at(size_t position, std::optional<size_t> column,
                             std::string problem) const;
 
@@ -56,6 +59,7 @@ class RowSplitter {
   size_t width_;
   FieldScan scan_;
   std::optional<size_t> valid_size_;  // Of UTF-8; not sought while all is ASCII.
+  size_t escapes_end_ = 0;            // No escape lies between here and where the scan stands.
   size_t next_row_ = 0;
   Buffer ends_;  // The uint32 end of each field of the block, then of some that follow.
   size_t used_ends_ = 0;

@@ -50,13 +50,18 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
   if (point || comma) {
     const Spelling fitting = point ? DecimalPoint : DecimalComma;
     if (!options.decimal_mark.empty()) return spelled(column, fitting);
+    // No other reading is left for 1,234.5, or for numbers whose two readings agree.
+    if (point && (comma ? column.two_way_value().empty()
+                        : has_decimals(column.guess(DecimalPoint).type()))) {
+      ColumnChoice choice = spelled(column, DecimalPoint);
+      choice.doubtful = comma;
+      return choice;
+    }
     // Elsewhere 1,5 may be a list; without a comma, 192.168.100.200 is no number.
     if (semicolons && comma && column.has_comma() && (!point || mark == ",")) {
       return spelled(column, DecimalComma);
     }
-    if (point && comma && !column.two_way_value().empty()) {
-      return two_ways(column, DecimalPoint, DecimalComma);
-    }
+    if (point && comma) return two_ways(column, DecimalPoint, DecimalComma);
     return text_because(fmt::format("if it holds numbers, give '{}'", flag_for(fitting)),
                         semicolons);
   }
@@ -74,7 +79,10 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
     return text_because(
         fmt::format("if {0} means no value, give --null {0}", quoted_for_message(word)), false);
   }
-  if (column.odd_value().empty()) return text_because("", !column.guess(Plain).settled());
+  if (!column.guess(Plain).settled()) {
+    return text_because("no one type holds all its values unchanged; --schema can name one", true);
+  }
+  if (column.odd_value().empty()) return text_because("", false);
   if (std::string why = near_miss(column.odd_value()); !why.empty()) {
     return text_because(std::move(why), false);
   }

@@ -56,6 +56,11 @@ OpenInputs::OpenInputs(const std::vector<std::string>& paths, const std::string&
   if (std::ranges::count(paths, "-") > 1) throw InvalidArgument("standard input is named twice");
   const InputFormat& format = choose_format(flags.format_, paths);
   options.csv = flags.csv_.options();
+  if (format.name != "csv" && options.csv != CsvOptions()) {
+    throw InvalidArgument(fmt::format(
+        "flags such as --null, --skip and --dates are only for CSV, and the input is {}",
+        format.name));
+  }
   std::vector<Input> inputs;
   for (const std::string& path : paths) {
     refuse_other_paths(path);

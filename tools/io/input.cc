@@ -80,7 +80,8 @@ Input::Input(const std::string& path, std::string encoding, Progress& progress)
   std::string magic(4, '\0');
   open_raw()->read(magic);
   if (magic.starts_with("\x1F\x8B")) unpack_ = gunzipped;
-  if (magic == "\x28\xB5\x2F\xFD") unpack_ = unzstded;
+  // pzstd starts with a frame to skip.
+  if (magic == "\x28\xB5\x2F\xFD" || magic == "\x50\x2A\x4D\x18") unpack_ = unzstded;
 }
 
 std::unique_ptr<Source> Input::open_raw() const {

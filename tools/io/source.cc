@@ -41,6 +41,9 @@ class Converted : public Source {
   // Shortens both spans by what it used. Returns whether the input may end here.
   virtual bool convert(std::span<char>& in, std::span<char>& out) = 0;
 
+  // Writes what it has held back, once the input has ended.
+  virtual void flush(std::span<char>& /*out*/) {}
+
   [[noreturn]] void fail(std::string_view problem, std::span<char> in) const {
     throw BadData(fmt::format("{}: {}, near byte {}", name_, problem, consumed_ - in.size()));
   }
@@ -63,7 +66,9 @@ class Converted : public Source {
       waiting_ = std::span(input_).first(before + count);
       if (count != 0) continue;
       if (!may_end_ || before != 0) fail("the file is cut short", {});
-      return false;
+      flush(out);
+      ready_ = std::span(output_).first(kStep - out.size());
+      return !ready_.empty();
     }
   }
 
@@ -148,6 +153,14 @@ class Iconv : public Converted {
     out = out.last(to_left);
     if (status == SIZE_MAX && errno == EILSEQ) fail("the text is not " + encoding_, in);
     return true;
+  }
+
+  // Hebrew and Vietnamese code pages wait to see whether an accent follows a letter.
+  void flush(std::span<char>& out) override {
+    char* to = out.data();
+    size_t to_left = out.size();
+    iconv(converter_, nullptr, nullptr, &to, &to_left);
+    out = out.last(to_left);
   }
 
   std::string encoding_;

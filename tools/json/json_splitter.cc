@@ -38,7 +38,8 @@ std::optional<bool> has_a_row_a_line(std::string_view text, bool is_all) {
   if (text[0] != '{') return text[0] != '[';
   const size_t end = text.find('\n');
   const std::string_view first = text.substr(0, end);
-  if (first.find("}{") != kNone || first.find('\r') < first.size() - 1) return false;
+  const bool has_two = first.find("}{") != kNone || first.find("} {") != kNone;
+  if (has_two || first.find('\r') < first.size() - 1) return false;
   if (end >= text.size() - 1) return is_all ? std::optional(true) : std::nullopt;
   const bool is_balanced = std::ranges::count(first, '{') == std::ranges::count(first, '}');
   return text[end + 1] == '{' ? first[first.find_last_not_of(kBlanks)] != '[' : is_balanced;

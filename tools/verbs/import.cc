@@ -87,7 +87,9 @@ ExitCode run_import(CommandLine& line) {
   InputFlags flags(line);
   line.threads(options);
   line.parse("zebra import orders-*.csv orders.zebra --sort id");
-  if (paths.size() < 2) throw InvalidArgument("name an input and then the table to make");
+  if (paths.size() < 2 || paths.back() == "-") {
+    throw InvalidArgument("name an input and then the table to make");
+  }
   const std::string table = paths.back();
   paths.pop_back();
 

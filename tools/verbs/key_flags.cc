@@ -104,4 +104,16 @@ void KeyRangeFlags::apply(const BasicTable::Reader& reader, Scan& scan) const {
   scan.reversed = reversed_;
 }
 
+void KeyRangeFlags::apply_as_row_keys(const BasicTable::Reader& reader, Scan& scan) const {
+  apply(reader, scan);
+  const std::optional<SortInfo>& sort = reader.sort_info();
+  if (!sort || sort->columns.size() != 1) return;
+  const Schema& schema = reader.schema();
+  if (!schema.fields[schema.index_of(sort->columns[0].name)].type.has_text_offsets()) return;
+  for (std::optional<Key>* bound : {&scan.start, &scan.stop}) {
+    if (!*bound || (*bound)->is_bytes()) continue;
+    *bound = Key::from_bytes(std::string((*bound)->values()[0].text()));
+  }
+}
+
 }  // namespace zebra::cli

@@ -23,6 +23,9 @@ class KeyRangeFlags {
 
   void apply(const BasicTable::Reader& reader, Scan& scan) const;
 
+  // The same, but a key of text is taken as a row key's bytes, whose bounds follow HBase.
+  void apply_as_row_keys(const BasicTable::Reader& reader, Scan& scan) const;
+
  private:
   std::string start_;
   std::string stop_;

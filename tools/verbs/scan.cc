@@ -62,7 +62,7 @@ ExitCode run_scan(CommandLine& line) {
   line.parse("zebra scan users.zebra --columns info:name --filter \"PrefixFilter('u1')\"");
 
   const BasicTable::Reader reader = open_tables(tables, options);
-  range.apply(reader, scan);
+  range.apply_as_row_keys(reader, scan);
   cells.apply(reader, scan);
   Scanner scanner = reader.scanner(scan);
   Output output(path, reader.paths());
