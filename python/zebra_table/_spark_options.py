@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from pyspark import TaskContext
 
@@ -53,5 +53,5 @@ def threads() -> int | None:
 
 def _portable(path: str) -> str:
     if path.startswith("file:"):
-        return unquote(urlsplit(path).path)
+        return unquote(urlsplit(quote(path, safe="/:%")).path)  # ? and # belong to the path.
     return path if _arguments.is_s3(path) else _arguments.absolute(path)

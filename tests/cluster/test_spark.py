@@ -98,6 +98,7 @@ def test_no_mode_touches_a_table_that_exists(spark, path, mode):
 
 def test_columns_where_and_filter(spark, path):
     data = pa.table({"key": [f"k{n:02}" for n in range(30)], "id": range(30), "x": range(30)})
+    path += "#1?"
     zt.write(path, data, sort="key")
     options = {"columns": "id, key", "where": "x <> 12", "filter": "PrefixFilter('k1')"}
     frame = read(spark, "file://" + path, splits=2, **options)
