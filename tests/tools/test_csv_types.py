@@ -82,12 +82,14 @@ def test_the_value_that_makes_text_of_numbers_is_named(zebra):
     ("texts", "values"),
     [
         (['"1,234.5"', '"1,000"', "7"], [1234.5, 1000, 7]),
+        (['"1.234,5"', "1.000"], [1234.5, 1000]),
+        (['"2,500"', "1.5"], ["2,500", "1.5"]),
         (["\u221289.25", "1.5"], [-89.25, 1.5]),
         (["\u22125", "1\u00a0000"], [-5, 1000]),
         (['"100,200,300"', '"1,000"'], ["100,200,300", "1,000"]),
         (["\u22125"] * 300_000 + ['"1,234"'], ["\u22125"] * 300_000 + ["1,234"]),
     ],
-    ids=["grouped", "minus", "spaced", "lists", "late doubt"],
+    ids=["grouped", "grouped by points", "mixed", "minus", "spaced", "lists", "late doubt"],
 )
 def test_a_number_with_only_one_reading_needs_no_flag(zebra, texts, values):
     assert [row["v"] for row in zebra.load(column(texts))] == values

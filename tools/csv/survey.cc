@@ -50,18 +50,19 @@ ColumnChoice choose_for_text(const ColumnSurvey& column, const CsvOptions& optio
   if (point || comma) {
     const Spelling fitting = point ? DecimalPoint : DecimalComma;
     if (!options.decimal_mark.empty()) return spelled(column, fitting);
-    // No other reading is left for 1,234.5, or for numbers whose two readings agree.
-    if (point && (comma ? column.two_way_value().empty()
-                        : has_decimals(column.guess(DecimalPoint).type()))) {
+    if (column.has_both_marks()) return spelled(column, fitting);
+    // Only a minus sign or a space is unusual, unless a later row has a comma.
+    if (point && !column.has_comma() && (!comma || column.two_way_value().empty())) {
       ColumnChoice choice = spelled(column, DecimalPoint);
-      choice.doubtful = comma;
+      choice.doubtful = true;
       return choice;
     }
     // Elsewhere 1,5 may be a list; without a comma, 192.168.100.200 is no number.
     if (semicolons && comma && column.has_comma() && (!point || mark == ",")) {
       return spelled(column, DecimalComma);
     }
-    if (point && comma) return two_ways(column, DecimalPoint, DecimalComma);
+    if (point && comma && !column.two_way_value().empty())
+      return two_ways(column, DecimalPoint, DecimalComma);
     return text_because(fmt::format("if it holds numbers, give '{}'", flag_for(fitting)),
                         semicolons);
   }
@@ -137,7 +138,10 @@ void ColumnSurvey::add_respelled(std::string_view text, int first_year) {
     const bool both = !guesses_[pair].settled() && !guesses_[pair + 1].settled();
     if (both && plain[0] != plain[1] && two_way_value_.empty()) two_way_value_ = text;
   }
-  has_comma_ |= text.find(',') != std::string_view::npos;
+  if (text.find(',') != std::string_view::npos) {
+    has_comma_ = true;
+    has_both_marks_ |= text.find('.') != std::string_view::npos;
+  }
   if (!is_null_word(text)) {
     if (!without_null_words_.settled()) without_null_words_.add(text);
   } else if (null_word_.empty()) {
@@ -152,6 +156,7 @@ void ColumnSurvey::add(const ColumnSurvey& other) {
   if (odd_value_.empty()) odd_value_ = other.odd_value_;
   if (two_way_value_.empty()) two_way_value_ = other.two_way_value_;
   has_comma_ |= other.has_comma_;
+  has_both_marks_ |= other.has_both_marks_;
 }
 
 bool ColumnSurvey::settled() const {

@@ -32,6 +32,9 @@ class ColumnSurvey {
 
   bool has_comma() const { return has_comma_; }
 
+  // In one value, such as 1,234.5, which leaves no doubt about either.
+  bool has_both_marks() const { return has_both_marks_; }
+
   // A value that the two decimal marks, or the two orders of dates, read differently.
   const std::string& two_way_value() const { return two_way_value_; }
 
@@ -51,6 +54,7 @@ class ColumnSurvey {
   std::string odd_value_;
   std::string two_way_value_;
   bool has_comma_ = false;
+  bool has_both_marks_ = false;
 };
 
 struct ColumnChoice {
