@@ -53,6 +53,16 @@ def test_a_late_value_widens_the_type(zebra, piped, early, late, type, read):
     assert [read(lines[i][2:]) for i in (1, 500_001, -1)] == [read(early), read(late), read(early)]
 
 
+@pytest.mark.parametrize("odd", [0, 13, 19])
+def test_any_of_many_files_can_widen_or_fill_a_column(zebra, odd):
+    names = [f"{i}.csv" for i in range(20)]
+    for i, name in enumerate(names):
+        Path(name).write_text("a,b\n007,5\n" if i == odd else "a,b\n7,\n")
+    zebra.run("import", *names, "t")
+    rows = [{"a": "007", "b": 5} if i == odd else {"a": "7", "b": None} for i in range(20)]
+    assert zebra.rows() == rows
+
+
 @pytest.mark.parametrize(
     ("text", "flags", "value"),
     [

@@ -12,6 +12,8 @@
 namespace zebra::cli {
 namespace {
 
+constexpr size_t kMostFilesSampled = 8;  // Or many small files would all be read twice.
+
 Spelling spelling_for(const Type& type, const CsvOptions& options) {
   if (type.id >= TypeId::Int8 && type.id <= TypeId::Decimal && !options.decimal_mark.empty()) {
     return options.decimal_mark == "," ? Spelling::DecimalComma : Spelling::DecimalPoint;
@@ -81,9 +83,12 @@ void CsvFiles::guess_types() {
   const std::vector<std::string>& names = first->layout().names;
   surveys_.resize(names.size());
   plan_.guessed = true;
-  for (CsvFile& file : files_) {
-    file.match(names, first->name());
-    if (!file.survey(CsvFile::Reach::FirstRows, surveys_, 1)) plan_.provisional = true;
+  const size_t step = (files_.size() + kMostFilesSampled - 1) / kMostFilesSampled;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    files_[i].match(names, first->name());
+    if (i % step != 0 || !files_[i].survey(CsvFile::Reach::FirstRows, surveys_, 1)) {
+      plan_.provisional = true;
+    }
   }
   for (const CsvFile& file : files_) {
     if (plan_.provisional) file.survey(CsvFile::Reach::FirstValues, surveys_, threads_);
