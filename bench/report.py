@@ -68,6 +68,8 @@ def print_ratios(results: list[Result], sets: list[str]) -> None:
 
 def line_of(result: Result) -> str:
     """Sizes have a target of their own, so they share no line with times."""
+    if result.kind == "verify":
+        return "verify, against its own scan"
     is_apart = result.unit == "bytes" and result.kind != "size"
     return f"{result.kind}, size" if is_apart else result.kind
 
