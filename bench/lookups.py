@@ -25,7 +25,8 @@ CASES = {"present": "present keys", "absent": "absent keys", "first": "the first
 def _with_unique_keys(session: Session) -> tuple[pa.Table, list[str]]:
     """The data set's own sort columns, or else a text such as `user0004711`."""
     table, keys = session.data.table, session.data.sort
-    if not pl.DataFrame(table.select(keys)).is_duplicated().any():
+    own = pl.DataFrame(table.select(keys))
+    if not any(type.is_float() for type in own.dtypes) and not own.is_duplicated().any():
         return table, keys
     numbers = pl.Series(np.cumsum(np.random.default_rng(1).integers(1, 100, table.num_rows)))
     texts = "user" + numbers.cast(pl.String).str.zfill(10)

@@ -3,6 +3,9 @@
 #include <rocksdb/slice.h>
 #include <rocksdb/status.h>
 
+#include <algorithm>
+
+#include "zebra/column_value.h"
 #include "zebra/error.h"
 #include "zebra/reader.h"
 
@@ -31,6 +34,7 @@ inline Rows load(const std::string& path) {
   return rows;
 }
 
+// The usual types are inline, as they would be in a program that has its rows at hand.
 inline Value value_at(const Type& type, const Column& column, size_t row) {
   if (column.is_null(row)) return nullptr;
   switch (type.id) {
@@ -47,15 +51,17 @@ inline Value value_at(const Type& type, const Column& column, size_t row) {
     case TypeId::String:
       return column.text(row);
     default:
-      throw Error("the benchmark does not take the type " + type.to_string());
+      return scalar_at(type, column, row);
   }
 }
 
-// A record has each field's bytes behind a one-byte length or null mark.
+// A record has each field's bytes behind their length, which is one byte if they are few.
 class Records {
  public:
   explicit Records(const Schema& schema) {
-    for (const Field& field : schema.fields) widths_.push_back(field.type.width());
+    for (const Field& field : schema.fields) {
+      widths_.push_back(field.type.id == TypeId::Bool ? kBool : field.type.width());
+    }
   }
 
   // It lasts until the next call.
@@ -63,17 +69,30 @@ class Records {
     record_.resize(0);
     for (size_t i = 0; i < widths_.size(); ++i) {
       const Column& column = batch.columns[i];
-      const std::string_view bytes =
-          widths_[i] == 0
-              ? column.text(row)
-              : std::string_view(column.values.as<char>() + row * widths_[i], widths_[i]);
-      record_.push(static_cast<uint8_t>(column.is_null(row) ? 0xFF : bytes.size()));
-      if (!column.is_null(row)) record_.append(bytes.data(), bytes.size());
+      const size_t width = widths_[i];
+      if (column.is_null(row)) {
+        record_.push(kNull);
+      } else if (width == kBool) {
+        record_.push(static_cast<uint8_t>(column.bool_value(row)));
+      } else {
+        add(width == 0 ? column.text(row)
+                       : std::string_view(column.values.as<char>() + row * width, width));
+      }
     }
     return {record_.as<char>(), record_.size()};
   }
 
  private:
+  static constexpr size_t kBool = SIZE_MAX;
+  static constexpr uint8_t kLong = 0xFE;
+  static constexpr uint8_t kNull = 0xFF;
+
+  void add(std::string_view bytes) {
+    record_.push(static_cast<uint8_t>(std::min<size_t>(bytes.size(), kLong)));
+    if (bytes.size() >= kLong) record_.push(static_cast<uint32_t>(bytes.size()));
+    record_.append(bytes.data(), bytes.size());
+  }
+
   std::vector<size_t> widths_;
   Buffer record_;
 };
