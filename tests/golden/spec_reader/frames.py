@@ -6,7 +6,7 @@ from . import flat
 from .cursor import checksum
 
 KINDS = ["Open", "Closing", "Closed", "Dropped", "Record", "Drop marker"]
-BODIES = {"Open": ["Summary"], "Closed": ["Summary", "Contents"], "Record": ["Record"]}
+BODIES = {"Open": ("Summary", None), "Closed": ("Summary", "Contents"), "Record": ("Record", None)}
 CHUNK = 256 * 1024
 
 
@@ -28,27 +28,31 @@ def read_start(file, magic):
     assert file.number(4, "format version") == 1
 
 
+def _read_section(file, label):
+    """Reads what the frame says of a head or tail, and gives a function that reads that itself."""
+    size = file.number(8, f"length of the {label}")
+    stored = int.from_bytes(file.bytes(8, f"checksum of the {label}"), "little")
+
+    def read(id, type):
+        offset, data = file.at, file.bytes(size, label)
+        assert checksum(data, id, offset) == stored
+        return file.explain(flat.read(data, type)) if data else None
+
+    return read
+
+
 def read_frame(file, name):
     read_start(file, b"ZBRM")
     kind = file.choice("kind", KINDS, size=8)
     id, table_id = file.bytes(16, "ID of this file"), file.bytes(16, "ID of the table")
-    bodies = [
-        (label, file.number(8, f"length of the {label}"), file.bytes(8, f"checksum of the {label}"))
-        for label in ("head", "tail")
-    ]
+    head, tail = _read_section(file, "head"), _read_section(file, "tail")
     expected = checksum(file.data[:80], id, checksum(name.encode(), bytes(16), 0))
     assert file.bytes(8, "checksum of the frame") == expected.to_bytes(8, "little")
 
-    values = []
-    for (label, size, stored), type in zip(
-        bodies, [*BODIES.get(kind, []), None, None], strict=False
-    ):
-        offset = file.at
-        data = file.bytes(size, label)
-        assert checksum(data, id, offset) == int.from_bytes(stored, "little")
-        values.append(file.explain(flat.read(data, type)) if data else None)
+    head_type, tail_type = BODIES.get(kind, (None, None))
+    frame = Frame(kind, table_id, head(id, head_type), tail(id, tail_type))
     file.finish()
-    return Frame(kind, table_id, *values)
+    return frame
 
 
 def read_meta_block(file, attempt, size):
