@@ -7,6 +7,7 @@
 #include "format/key/row_order.h"
 #include "format/predicate/plan_condition.h"
 #include "reader/explain/account.h"
+#include "reader/keys/few_rows.h"
 #include "reader/table_scan.h"
 #include "reader/union/overlaps.h"
 #include "reader/union/working_columns.h"
@@ -64,7 +65,11 @@ BatchSource scan_one(const Plan& plan, size_t table, std::vector<Selector> colum
                     .first_row_id = plan.source->first_row_ids[table],
                     .source_table = plan.source->source_table(table)};
   const std::shared_ptr<Explanation>& explanation = plan.query.explanation;
-  if (!explanation) return scan_table(plan.source->tables[table], std::move(scan), options);
+  if (!explanation) {
+    return passes_every_row(scan.condition) && are_few_rows(*plan.source->tables[table], scan)
+               ? fetch_few_rows(plan.source, table, std::move(scan), options)
+               : scan_table(plan.source->tables[table], std::move(scan), options);
+  }
   return scan_on_account(plan.source->tables[table], std::move(scan), options,
                          {explanation, &explanation->tables[table]});
 }

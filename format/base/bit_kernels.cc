@@ -1,3 +1,4 @@
+#include "format/base/bit_ranks.h"
 #include "format/base/bits.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,6 +20,18 @@ size_t count_set(const uint8_t* bits, size_t count) {
   return set;
 }
 
+void rank_each(const uint8_t* bits, uint32_t* positions, size_t count) {
+  size_t word = 0;
+  size_t before_word = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t position = positions[i];
+    for (; word < position / 64; ++word)
+      before_word += hwy::PopCount(load<uint64_t>(bits + 8 * word));
+    const uint64_t earlier = load<uint64_t>(bits + 8 * word) & low_bits(position % 64);
+    positions[i] = static_cast<uint32_t>(before_word + hwy::PopCount(earlier));
+  }
+}
+
 }  // namespace
 }  // namespace zebra::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -27,9 +40,14 @@ HWY_AFTER_NAMESPACE();
 namespace zebra {
 
 HWY_EXPORT(count_set);
+HWY_EXPORT(rank_each);
 
 size_t count_bits(const uint8_t* bits, size_t count) {
   return HWY_DYNAMIC_DISPATCH(count_set)(bits, count);
+}
+
+void count_bits_before(const uint8_t* bits, uint32_t* positions, size_t count) {
+  HWY_DYNAMIC_DISPATCH(rank_each)(bits, positions, count);
 }
 
 }  // namespace zebra

@@ -56,7 +56,13 @@ Buffer make_bits(size_t count, bool value) {
 
 void thin_out_bits(uint8_t* bits, size_t count, const uint8_t* kept) {
   size_t nth = 0;
-  for_each_bit(bits, count, true, [&](size_t i) { put_bit(bits, i, get_bit(kept, nth++)); });
+  for (size_t first = 0; first < count; first += 64) {
+    auto word = load<uint64_t>(bits + first / 8);
+    for (uint64_t rest = word & low_bits(count - first); rest != 0; rest &= rest - 1) {
+      word ^= rest & -rest & (uint64_t{get_bit(kept, nth++)} - 1);
+    }
+    store(bits + first / 8, word);
+  }
 }
 
 }  // namespace zebra

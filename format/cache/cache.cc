@@ -75,7 +75,8 @@ const Cache::Entry* Cache::insert(std::atomic<const Entry*>& slot, const Entry* 
   entry->parent_ = parent;
   if (parent != nullptr) ++parent->children_;
   used_ += entry->memory();
-  entries_.push_back(std::move(entry));
+  inserted->is_spare() ? entries_.push_front(std::move(entry))
+                       : entries_.push_back(std::move(entry));
   slot = inserted;
   while (used_ > budget_) evict_oldest();
   return inserted;

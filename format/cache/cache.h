@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "zebra/buffer.h"
+#include "zebra/error.h"
 
 namespace zebra {
 
@@ -28,6 +29,9 @@ class Cache {
     // About the bytes that it holds, without its children. It must not change.
     virtual size_t memory() const = 0;
 
+    // Whether it is to be forgotten before all that is not, however old.
+    virtual bool is_spare() const { return false; }
+
    private:
     friend Cache;
     std::atomic<const Entry*>* slot_ = nullptr;  // Null once it is evicted.
@@ -44,6 +48,19 @@ class Cache {
    private:
     friend Cache;
     mutable std::atomic<const Entry*> entry_ = nullptr;
+  };
+
+  // A slot for what only makes reads faster, and takes about as long to make as `cost` of them.
+  template <typename T>
+  class Shortcut : public Slot<T> {
+   public:
+    explicit Shortcut(size_t cost) : cost_(cost + kLeastCost), wait_(cost_) {}
+
+   private:
+    friend Cache;
+    static constexpr size_t kLeastCost = 8;
+    size_t cost_;
+    mutable std::atomic<size_t> wait_;
   };
 
   // What `get` gives stays valid while the caller holds one. No memory is freed until it ends.
@@ -71,6 +88,27 @@ class Cache {
     return static_cast<const T&>(*entry);
   }
 
+  // Like `get`, but null until as many calls have gone without the entry as it costs. `load` may
+  // give null too. Damage that it meets is left to fail the reads that need those bytes.
+  template <typename T, typename Load>
+  const T* get_if_popular(const Shortcut<T>& slot, const Entry* parent, Load load) {
+    if (const T* known = slot.find()) return known;
+    if (--slot.wait_ != 0) return nullptr;
+    const Entry* entry = nullptr;
+    try {
+      if (std::unique_ptr<T> made = load()) entry = insert(slot.entry_, parent, std::move(made));
+    } catch (const Corruption&) {
+      return nullptr;
+    }
+    slot.wait_ = slot.cost_;
+    return static_cast<const T*>(entry);
+  }
+
+  size_t budget() const { return budget_; }
+
+  // Whether so many more bytes would now fit without anything being forgotten.
+  bool has_room(size_t bytes) const { return used_ + bytes <= budget_; }
+
   // Memory with the slack of a Buffer, cut from larger blocks that lie on huge pages.
   std::shared_ptr<uint8_t> allocate(size_t size);
 
@@ -89,11 +127,12 @@ class Cache {
   std::array<std::atomic<size_t>, 2> pins_{};
   std::atomic<bool> has_retired_ = false;
 
-  // The registry's lock guards the rest.
+  const size_t budget_;
+
+  // The rest changes only under the registry's lock.
   std::array<Entries, 2> retired_;
-  std::deque<std::unique_ptr<Entry>> entries_;  // Oldest first.
-  size_t budget_;
-  size_t used_ = 0;
+  std::deque<std::unique_ptr<Entry>> entries_;  // In the order in which they are to go.
+  std::atomic<size_t> used_ = 0;
   std::shared_ptr<Buffer> block_;
   size_t block_used_ = 0;
 };

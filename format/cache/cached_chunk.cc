@@ -3,39 +3,25 @@
 #include <fmt/core.h>
 
 #include "format/cache/cached_part.h"
-#include "format/column/null_kernels.h"
 #include "format/column/rows.h"
 #include "format/column/stored_form.h"
-#include "format/column/text_column.h"
+#include "format/column/text_rows.h"
 #include "format/column/validity.h"
+#include "format/file/page_reader.h"
 #include "format/file/page_validity.h"
 #include "zebra/text.h"
 
 namespace zebra {
 namespace {
 
-// A PageIndex takes about this much, and two bits a row.
-constexpr size_t kPageIndexBytes = 512;
+// Reading a value from a page takes about as long as decoding so many in bulk.
+constexpr size_t kValuesPerRead = 48;
 
-// Where some rows of a page that omits nulls have their values.
-struct Gaps {
-  Gaps(const CachedPage& page, size_t first, size_t count)
-      : first_value(count_bits(page.validity.data(), first)) {
-    copy_bits(page.validity.data(), first, valid.data(), 0, count);
-    values = count_bits(valid.data(), count);
-  }
+// Threads share the count of a chunk's reads, so only those of every so many rows are counted.
+constexpr size_t kRowsPerCountedRow = 8;
 
-  PageBits valid;
-  size_t first_value;
-  size_t values;
-};
-
-Buffer take_validity(ByteReader& page, size_t rows, size_t null_count) {
-  if (null_count == 0) return {};
-  Buffer bits = make_bits(rows, false);
-  read_validity(page, rows, null_count, bits.data());
-  return bits;
-}
+// Decoders make room a little ahead of what they write.
+constexpr size_t kTextHeadroom = 32 << 10;
 
 }  // namespace
 
@@ -49,10 +35,30 @@ decltype(auto) CachedChunk::reading(Function function) const {
   return file_.reading(place, function);
 }
 
+// Calls `visit(page, first, count)` for what each range has in each page.
+template <typename Visit>
+void CachedChunk::for_each_page(Rows rows, Visit visit) const {
+  for (RowRange rest : rows) {
+    while (rest.size() != 0) {
+      const size_t index = rest.begin >> page_shift_;
+      const size_t count = std::min(rest.end, (index + 1) << page_shift_) - rest.begin;
+      const CachedPage& page = cache_.get(pages_[index], this, [&] {
+        PageReader reader(file_, *head_, index, index + 1);
+        return load_page(index, reader);
+      });
+      visit(page, place_in_page(rest.begin), count);
+      rest.begin += count;
+    }
+  }
+}
+
 CachedChunk::CachedChunk(const CachedPart& part, const FileReader& file, size_t column,
                          size_t stripe, const ChunkEntry& entry)
-    : length_(entry.length),
+    : whole_(entry.length / kValuesPerRead / kRowsPerCountedRow),
+      length_(entry.length),
       decoded_size_(entry.decoded_size),
+      width_(stored_type(part.layout().column(column).field->type).width()),
+      has_nulls_(entry.null_count != 0),
       field_(*part.layout().column(column).field),
       cache_(part.cache()),
       part_(part),
@@ -91,126 +97,147 @@ void CachedChunk::fail(std::string_view problem) const {
   __builtin_unreachable();
 }
 
-const CachedPage& CachedChunk::page(size_t index) const {
-  return cache_.get(pages_[index], this, [&] { return load_page(index); });
-}
-
-std::unique_ptr<CachedPage> CachedChunk::load_page(size_t index) const {
-  const PageEntry& entry = head_->pages[index];
-  const uint64_t offset = head_->page_offsets[index];
-  const size_t size = entry.codec == Codec::None ? entry.size : entry.uncompressed_size;
-  const size_t rows = head_->page_length(index);
-  std::shared_ptr<uint8_t> place = cache_.allocate(sizeof(CachedPage) + size + kChecksumBytes);
-  const std::span<uint8_t> content(place.get() + sizeof(CachedPage), size);
-  std::unique_ptr<CachedPage> loaded(::new (place.get()) CachedPage);
-  loaded->place = std::move(place);
-  reading([&] {
-    if (entry.codec == Codec::None) {
-      file_.read(offset, {content.data(), size + kChecksumBytes});
-      file_.check(content, offset);
-    } else {
-      require(decompress(entry.codec, file_.read_block(offset, entry.size).bytes(), content),
-              "it does not decompress");
+void CachedChunk::load_pages(Rows rows) const {
+  if (whole_.find() != nullptr) return;
+  std::vector<size_t> missing;
+  size_t index = 0;
+  for (const auto [begin, end] : rows) {
+    index = std::max(index, begin >> page_shift_);
+    for (; index < pages_.size() && index << page_shift_ < end; ++index) {
+      if (pages_[index].find() == nullptr) missing.push_back(index);
     }
-    ByteReader bytes(content);
-    loaded->validity = take_validity(bytes, rows, entry.null_count);
-    const size_t values = rows - (head_->omits_nulls ? entry.null_count : 0);
-    loaded->has_gaps = values != rows;
-    if (codebook_ != nullptr) {
-      loaded->codes = LaneIndex(bytes, values);
-    } else {
-      loaded->values = head_->decoder->index(bytes, values);
+  }
+  if (missing.size() < 2) return;
+  const size_t end = missing.back() + 1;
+  if (!cache_.has_room(2 * (head_->page_offsets[end] - head_->page_offsets[missing[0]]))) return;
+  PageReader reader(file_, *head_, missing[0], end);
+  reading([&] {
+    reader.fetch(missing);
+    for (const size_t page : missing) {
+      cache_.get(pages_[page], this, [&] { return load_page(page, reader); });
     }
   });
-  loaded->bytes_held = sizeof(CachedPage) + size + 2 * Buffer::kSlack + loaded->validity.size() +
-                       (loaded->values ? kPageIndexBytes + rows / 4 : 0);
-  return loaded;
 }
 
-std::unique_ptr<CachedChunk::Whole> CachedChunk::load_whole() const {
+std::unique_ptr<CachedPage> CachedChunk::load_page(size_t index, PageReader& reader) const {
+  return CachedPage::copy_of(reader.open(index).rest(), *head_, index, cache_);
+}
+
+std::unique_ptr<CachedChunk::Whole> CachedChunk::load_whole(bool spare) const {
   auto loaded = std::make_unique<Whole>();
-  loaded->values = empty_column(stored_type(field_.type));
-  read(0, length_, loaded->values);
+  loaded->spare = spare;
+  Column& values = loaded->values = empty_column(stored_type(field_.type));
+  values.values.reserve(decoded_size_ + std::min(decoded_size_, kTextHeadroom));
+  if (width_ == 0) values.offsets.reserve((length_ + 1) * sizeof(uint32_t));
+  const std::array all = {RowRange{0, length_}};
+  load_pages(all);
+  read_pages(all, length_, values);
+  loaded->mean_size = values.values.size() / length_;
   return loaded;
 }
 
-const Column* CachedChunk::whole_if_popular() const {
-  if (const Whole* known = whole_.find()) return &known->values;
-  if (--calls_until_popular_ > 0) return nullptr;
-  calls_until_popular_ = kCallsUntilPopular;
-  return &whole();
+const CachedChunk::Whole* CachedChunk::whole_if_popular(Rows rows) const {
+  const Whole* known = whole_.find();
+  for (size_t i = 0; known == nullptr && i < rows.size(); ++i) {
+    if (rows[i].begin % kRowsPerCountedRow != 0 || !head_) continue;
+    known = cache_.get_if_popular(whole_, this, [&] {
+      const size_t pages = head_->page_offsets.back() - head_->page_offsets[0];
+      const size_t offsets = width_ == 0 ? length_ * sizeof(uint32_t) : 0;
+      return cache_.has_room(pages + decoded_size_ + offsets) ? load_whole(true) : nullptr;
+    });
+  }
+  return known;
 }
 
-void CachedChunk::read(size_t first, size_t count, Column& out) const {
-  if (first + count > length_) fail("it has fewer values than are needed");
-  if (pages_.empty()) return append_nulls(count, out);
-  if (out.values.size() + decoded_size_ > kMaxColumnText && !out.offsets.empty()) {
+void CachedChunk::read(Rows rows, Column& out, size_t& bytes_left) const {
+  if (rows.back().end > length_) fail("it has fewer values than are needed");
+  const size_t before = out.values.size();
+  if (width_ == 0 && before + decoded_size_ > kMaxColumnText) {
     throw TooMuchText(fmt::format("the rows hold more than 2 GiB of column {}: scan them instead",
                                   quoted_for_message(field_.name)));
   }
+  if (const Whole* known = whole_if_popular(rows)) {
+    for (const RowRange range : rows) copy_values(known->values, range, out);
+  } else {
+    size_t count = 0;
+    for (const RowRange range : rows) count += range.size();
+    read_pages(rows, count, out);
+  }
+  const size_t added = out.values.size() - before;
+  if (added > bytes_left) throw TooMuchText("the rows do not fit the memory budget");
+  bytes_left -= added;
+}
+
+void CachedChunk::copy_values(const Column& all, RowRange rows, Column& out) const {
+  if (out.null_count != 0 || all.null_count != 0) {
+    append_validity(all.null_count != 0 ? all.validity.data() : nullptr, rows.begin, rows.size(),
+                    out);
+  }
+  if (width_ == 0) return append_text_rows(all, rows.begin, rows.size(), out);
+  out.values.append(all.values.data() + rows.begin * width_, rows.size() * width_);
+  out.length += rows.size();
+}
+
+void CachedChunk::read_pages(Rows rows, size_t count, Column& out) const {
+  if (pages_.empty()) return append_nulls(count, out);
   reading([&] {
-    for (size_t left = count; left != 0;) {
-      const size_t skipped = place_in_page(first);
-      const size_t taken = std::min(left, (size_t{1} << page_shift_) - skipped);
-      read_page(first >> page_shift_, skipped, taken, out);
-      first += taken;
-      left -= taken;
+    if (codebook_ == nullptr) {
+      for_each_page(rows, [&](const CachedPage& page, size_t first, size_t taken) {
+        append_validity(page.validity(), first, taken, out);
+        page.read_values(first, taken, width_, out);
+      });
+    } else if (count <= kMaxPageRows) {
+      expand_codes(rows, count, out);
+    } else {
+      for (const auto [begin, end] : rows) {
+        for (size_t first = begin; first < end; first += kMaxPageRows) {
+          const RowRange piece = {first, std::min(first + kMaxPageRows, end)};
+          expand_codes({&piece, 1}, piece.size(), out);
+        }
+      }
     }
     if (field_.type.id == TypeId::FixedBytes) check_widths(count, out);
   });
 }
 
-void CachedChunk::read_page(size_t index, size_t first, size_t count, Column& out) const {
-  const CachedPage& found = page(index);
-  if (out.null_count != 0 || !found.validity.empty()) {
-    append_validity(found.validity.data(), first, count, out);
+// Requires no more rows than a page has.
+void CachedChunk::expand_codes(Rows rows, size_t count, Column& out) const {
+  PageLane codes;
+  read_lanes(rows, codes.data());
+  if (!sources_.empty()) add_guesses(rows, count, codes.data());
+  if (has_nulls_) {
+    PageBits valid;
+    size_t done = 0;
+    for_each_page(rows, [&](const CachedPage& page, size_t first, size_t taken) {
+      page.validity() != nullptr ? copy_bits(page.validity(), first, valid.data(), done, taken)
+                                 : fill_bits(valid.data(), done, taken, true);
+      done += taken;
+    });
+    for_each_bit(valid.data(), count, false, [&](size_t row) { codes[row] = 0; });
+    append_validity(valid.data(), 0, count, out);
+  } else if (out.null_count != 0) {
+    append_validity(nullptr, 0, count, out);
   }
-  if (codebook_ != nullptr) {
-    PageLane codes;
-    read_codes(found, index, first, count, codes.data());
-    return codebook_->expand(codes.data(), count, out);
-  }
-  if (!found.has_gaps) return found.values->read(first, count, out);
-  const Gaps gaps(found, first, count);
-  const size_t width = stored_type(field_.type).width();
-  Column values = {.values = Buffer(0)};
-  if (gaps.values != 0) found.values->read(gaps.first_value, gaps.values, values);
-  open_gaps(values.values.data(), width, gaps.valid.data(), count,
-            out.values.extend(count * width));
-  out.length += count;
+  codebook_->expand(codes.data(), count, out);
 }
 
-void CachedChunk::read_codes(const CachedPage& found, size_t index, size_t first, size_t count,
-                             uint32_t* codes) const {
-  PageLane guesses;
-  if (!sources_.empty()) guess_codes(index, first, count, guesses.data());
-  if (!found.has_gaps) {
-    found.codes.read(first, count, codes);
-    if (!sources_.empty()) lane_kernels().add(codes, guesses.data(), count, codes);
-    return;
-  }
-  const Gaps gaps(found, first, count);
-  PageLane stored;
-  found.codes.read(gaps.first_value, gaps.values, stored.data());
-  if (!sources_.empty()) {
-    close_gaps(guesses.data(), sizeof(uint32_t), gaps.valid.data(), count, guesses.data());
-    lane_kernels().add(stored.data(), guesses.data(), gaps.values, stored.data());
-  }
-  open_gaps(stored.data(), sizeof(uint32_t), gaps.valid.data(), count, codes);
+void CachedChunk::read_lanes(Rows rows, uint32_t* out) const {
+  for_each_page(rows, [&](const CachedPage& page, size_t first, size_t count) {
+    page.read_lane(first, count, std::exchange(out, out + count));
+  });
 }
 
-void CachedChunk::guess_codes(size_t index, size_t first, size_t count, uint32_t* guesses) const {
-  PageLane second_codes;
+void CachedChunk::add_guesses(Rows rows, size_t count, uint32_t* codes) const {
+  std::array<PageLane, 2> source_codes;
   for (size_t i = 0; i < sources_.size(); ++i) {
     const CachedChunk& source = part_.chunk(sources_[i], stripe_);
     require(source.codebook_ != nullptr && source.sources_.empty() && source.length_ == length_,
             "it is predicted from a column that cannot predict");
-    source.reading([&] {
-      source.read_codes(source.page(index), index, first, count,
-                        i == 0 ? guesses : second_codes.data());
-    });
+    source.reading([&] { source.read_lanes(rows, source_codes[i].data()); });
   }
-  head_->prediction.guess({guesses, second_codes.data()}, count, guesses);
+  uint32_t* guesses = source_codes[0].data();
+  head_->prediction.guess({guesses, source_codes[1].data()}, count, guesses);
+  lane_kernels().add(codes, guesses, count, codes);
 }
 
 void CachedChunk::append_nulls(size_t count, Column& out) const {

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <new>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "format/cache/cache.h"
-#include "format/file/chunk_head.h"
-#include "format/lanes/lane_index.h"
+#include "format/cache/cached_page.h"
+#include "format/scan/row_range.h"
 
 namespace zebra {
 
 class CachedPart;
+class PageReader;
 
 // What is asked for does not fit one Column.
 class TooMuchText : public InvalidArgument {
@@ -20,47 +19,41 @@ class TooMuchText : public InvalidArgument {
   using InvalidArgument::InvalidArgument;
 };
 
-// A page that is checked and decompressed, but still encoded. It lies in front of its own bytes.
-struct CachedPage final : Cache::Entry {
-  void operator delete(CachedPage* page, std::destroying_delete_t) {
-    const std::shared_ptr<uint8_t> held = std::move(page->place);
-    page->~CachedPage();
-  }
-
-  size_t memory() const override { return bytes_held; }
-
-  // Starts what reading that row of it needs on its way into the processor's cache.
-  void prefetch(size_t row) const {
-    if (!has_gaps) values ? values->prefetch(row) : codes.prefetch(row);
-  }
-
-  std::unique_ptr<PageIndex> values;  // Null if the chunk has a codebook.
-  Buffer validity;                    // Empty if no row is null.
-  bool has_gaps = false;              // Whether the values of null rows are left out.
-  LaneIndex codes;
-  std::shared_ptr<uint8_t> place;
-  size_t bytes_held = 0;
-};
-
-// The head of a chunk, and those of its pages that the cache holds. Each call reads what is
-// missing, and requires a pin. Values are in their stored form. Throws Corruption.
+// The head of a chunk, and those of its pages that the cache holds. One that is read often is also
+// kept decoded, while the cache has room to spare. Each call reads what is missing, and requires a
+// pin. Values are in their stored form. Throws Corruption.
 class CachedChunk : public Cache::Entry {
  public:
+  // They ascend, and none is empty.
+  using Rows = std::span<const RowRange>;
+
   CachedChunk(const CachedPart& part, const FileReader& file, size_t column, size_t stripe,
               const ChunkEntry& entry);
 
   size_t length() const { return length_; }
 
-  // Appends values [first, first + count) to `out`.
-  void read(size_t first, size_t count, Column& out) const;
+  // Appends the values of at least one range to `out`, and takes their size from `bytes_left`.
+  // Throws TooMuchText if that was less.
+  void read(Rows rows, Column& out, size_t& bytes_left) const;
+
+  void read(RowRange rows, Column& out) const {
+    size_t unlimited = SIZE_MAX;
+    read({&rows, 1}, out, unlimited);
+  }
+
+  // Loads the pages of those rows in as few reads as it can, if the cache has room for them.
+  void load_pages(Rows rows) const;
 
   // All values, which are kept decoded.
   const Column& whole() const {
-    return cache_.get(whole_, this, [&] { return load_whole(); }).values;
+    return cache_.get(whole_, this, [&] { return load_whole(false); }).values;
   }
 
-  // The same, but null for the first calls, which are better served by `read`.
-  const Column* whole_if_popular() const;
+  // Null unless they are there.
+  const Column* find_whole() const {
+    const Whole* known = whole_.find();
+    return known != nullptr ? &known->values : nullptr;
+  }
 
   [[noreturn]] void fail(std::string_view problem) const;
 
@@ -71,37 +64,43 @@ class CachedChunk : public Cache::Entry {
 
   struct Whole : Entry {
     size_t memory() const override;
+    bool is_spare() const override { return spare; }
     Column values;
+    size_t mean_size = 0;
+    bool spare = false;
   };
 
   template <typename Function>
   decltype(auto) reading(Function function) const;
+  template <typename Visit>
+  void for_each_page(Rows rows, Visit visit) const;
 
   size_t place_in_page(size_t row) const { return row & low_bits(page_shift_); }
   void find_sources();
-  const CachedPage& page(size_t index) const;
-  std::unique_ptr<CachedPage> load_page(size_t index) const;
-  std::unique_ptr<Whole> load_whole() const;
-  void read_page(size_t index, size_t first, size_t count, Column& out) const;
-  void read_codes(const CachedPage& found, size_t index, size_t first, size_t count,
-                  uint32_t* codes) const;
-  void guess_codes(size_t index, size_t first, size_t count, uint32_t* guesses) const;
+  std::unique_ptr<CachedPage> load_page(size_t index, PageReader& reader) const;
+  std::unique_ptr<Whole> load_whole(bool spare) const;
+  const Whole* whole_if_popular(Rows rows) const;
+  void copy_values(const Column& all, RowRange rows, Column& out) const;
+  void read_pages(Rows rows, size_t count, Column& out) const;
+  void expand_codes(Rows rows, size_t count, Column& out) const;
+  void read_lanes(Rows rows, uint32_t* out) const;
+  void add_guesses(Rows rows, size_t count, uint32_t* codes) const;
   void append_nulls(size_t count, Column& out) const;
   void check_widths(size_t count, const Column& out) const;
 
   // What a hit needs comes first.
-  std::vector<Cache::Slot<CachedPage>> pages_;
-  size_t page_shift_ = 0;
+  Cache::Shortcut<Whole> whole_;
   size_t length_;
   size_t decoded_size_;
+  size_t width_;  // Of a number, or 0 for text.
+  std::vector<Cache::Slot<CachedPage>> pages_;
+  size_t page_shift_ = 0;
+  bool has_nulls_;
   const Codebook* codebook_ = nullptr;
   const Field& field_;
   Cache& cache_;
-  Cache::Slot<Whole> whole_;
   std::vector<size_t> sources_;  // The stored columns that its codes are predicted from.
 
-  static constexpr int kCallsUntilPopular = 64;
-  mutable std::atomic<int> calls_until_popular_ = kCallsUntilPopular;
   const CachedPart& part_;
   const FileReader& file_;
   size_t column_;

@@ -37,7 +37,7 @@ size_t CachedPart::memory() const {
 }
 
 size_t CachedPart::Stripes::memory() const {
-  return sizeof *this + starts.size() * sizeof(uint64_t);
+  return sizeof *this + starts.size() * (sizeof(uint64_t) + sizeof(void*));
 }
 
 size_t CachedPart::Directory::memory() const {
@@ -53,9 +53,10 @@ const CachedPart::File& CachedPart::file_of(size_t column) const {
 }
 
 std::unique_ptr<CachedPart::Stripes> CachedPart::load_stripes(size_t column) const {
-  auto stripes = std::make_unique<Stripes>();
-  stripes->starts = starts_of(file_of(column).reader);
-  return stripes;
+  auto loaded = std::make_unique<Stripes>();
+  loaded->starts = starts_of(file_of(column).reader);
+  loaded->keys = std::vector<Cache::Slot<CachedKeys>>(loaded->starts.size() - 1);
+  return loaded;
 }
 
 const CachedPart::Directory& CachedPart::load_directory(size_t column) const {

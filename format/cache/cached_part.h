@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "format/cache/cached_chunk.h"
+#include "format/cache/cached_keys.h"
 #include "format/file/part_source.h"
 #include "format/scan/part_layout.h"
 
@@ -20,8 +21,15 @@ class CachedPart : public Cache::Entry {
   const PartLayout& layout() const { return *layout_; }
 
   // The first row of each stripe, and then the end. All files agree; that of `column` is asked.
-  const std::vector<uint64_t>& stripe_starts(size_t column) const {
-    return cache_.get(stripes_, this, [&] { return load_stripes(column); }).starts;
+  const std::vector<uint64_t>& stripe_starts(size_t column) const { return stripes(column).starts; }
+
+  // Requires a sorted table.
+  const CachedKeys& keys(size_t stripe) const {
+    const Stripes& all = stripes(layout_->keys()->values[0]);
+    return cache_.get(all.keys[stripe], &all, [&] {
+      return std::make_unique<CachedKeys>(*this, stripe,
+                                          all.starts[stripe + 1] - all.starts[stripe]);
+    });
   }
 
   const std::vector<ChunkEntry>& directory(size_t column) const { return open(column).entries; }
@@ -46,6 +54,7 @@ class CachedPart : public Cache::Entry {
   struct Stripes : Entry {
     size_t memory() const override;
     std::vector<uint64_t> starts;
+    std::vector<Cache::Slot<CachedKeys>> keys;
   };
 
   struct Directory : Entry {
@@ -54,6 +63,10 @@ class CachedPart : public Cache::Entry {
     std::vector<ChunkEntry> entries;
     const FileReader* file = nullptr;
   };
+
+  const Stripes& stripes(size_t column) const {
+    return cache_.get(stripes_, this, [&] { return load_stripes(column); });
+  }
 
   const Directory& open(size_t column) const {
     const Directory* known = directories_[column].find();

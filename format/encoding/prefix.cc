@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "format/column/gather.h"
-#include "format/column/text_column.h"
+#include "format/column/text_rows.h"
 #include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
@@ -138,11 +138,7 @@ class PrefixIndex final : public PageIndex {
     if (num_givers == 0) return append_joined(chain, suffixes, out);
     Column joined = column_with_room();
     append_joined(chain, suffixes, joined);
-    const uint32_t* starts = text_offsets(joined) + num_givers;
-    const auto shift = static_cast<uint32_t>(out.values.size() - starts[0]);
-    out.values.append(joined.values.data() + starts[0], starts[count] - starts[0]);
-    uint32_t* ends = add_text_rows(out, count);
-    for (size_t i = 0; i < count; ++i) ends[i] = starts[i + 1] + shift;
+    append_text_rows(joined, num_givers, count, out);
   }
 
   void prefetch(size_t row) const override {

@@ -74,11 +74,16 @@ uint64_t hash_key(const KeyOrder& order, std::span<const KeyValue> values) {
   return hash;
 }
 
+void hash_rows(const KeyOrder& order, std::span<const Column> columns, uint64_t* hashes) {
+  std::fill_n(hashes, columns[0].length, 0);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    mix_column(order, order.terms()[i].field.type, columns[i], hashes);
+  }
+}
+
 std::vector<uint64_t> hash_keys(const KeyOrder& order, std::span<const Column> columns) {
   std::vector<uint64_t> hashes(columns[0].length);
-  for (size_t i = 0; i < columns.size(); ++i) {
-    mix_column(order, order.terms()[i].field.type, columns[i], hashes.data());
-  }
+  hash_rows(order, columns, hashes.data());
   hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   return hashes;
 }

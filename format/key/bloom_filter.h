@@ -15,8 +15,10 @@ namespace zebra {
 
 uint64_t hash_key(const KeyOrder& order, std::span<const KeyValue> values);
 
-// The hashes of the distinct keys of some rows in order. `columns` are the first sort columns, as
-// users see them.
+// Writes the hash of each row. `columns` are the first sort columns, as users see them.
+void hash_rows(const KeyOrder& order, std::span<const Column> columns, uint64_t* hashes);
+
+// Those of the distinct keys of some rows in order.
 std::vector<uint64_t> hash_keys(const KeyOrder& order, std::span<const Column> columns);
 
 // The words that suit so many keys: a byte each, for about 3% of false positives.

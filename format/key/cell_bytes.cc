@@ -80,8 +80,8 @@ void append_cell_bytes(const Type& type, const Column& column, size_t row, std::
   }
 }
 
-Column to_cell_bytes(const Type& type, const Column& column) {
-  Column cells = empty_column({});
+Column to_cell_bytes(const Type& type, const Column& column, Column cells) {
+  clear_column({}, cells);
   const size_t rows = column.length;
   const size_t width = cell_width(type);
   if (type.has_text_offsets()) {

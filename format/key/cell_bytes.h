@@ -19,8 +19,8 @@ size_t cell_width(const Type& type);
 void append_cell_bytes(const Type& type, const Column& column, size_t row, std::string& out);
 
 // Each row's form, as a Bytes column without nulls. That of a null row means nothing. A String or
-// Bytes column is its own form, and need not be copied by this.
-Column to_cell_bytes(const Type& type, const Column& column);
+// Bytes column is its own form, and need not be copied by this. `cells` gives its memory.
+Column to_cell_bytes(const Type& type, const Column& column, Column cells = {});
 
 // The ordinal (ordinal.h) of the value that has exactly this form, if there is one. Requires a type
 // with ordinals.

@@ -51,6 +51,7 @@ class Assembler {
   }
 
   Column items(const StoredNode& list, Window& window) const {
+    source_.expect(list.children[0], window.first());
     return Assembler(source_, window.first(), window.select()).child(list.children[0]);
   }
 
@@ -72,7 +73,7 @@ class Assembler {
       node.list_columns(columns);
       source_.fail(columns[0], "it has more items than a stripe can");
     }
-    Window window(runs);
+    Window window(runs, source_);
     Column column = {.length = wanted_.count};
     column.children.push_back(items(node, window));
     return column;

@@ -1,5 +1,6 @@
 #include "format/nest/items.h"
 
+#include "format/base/bit_ranks.h"
 #include "format/encoding/page_size.h"
 #include "format/lanes/lane_kernels.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 uint32_t end_before(StoredSource& source, size_t ends, size_t first) {
   if (first == 0) return 0;
-  Window last({{first - 1, first}});
+  Window last({{first - 1, first}}, source);
   return source.read(ends, last.first(), last.select()).value<uint32_t>(0);
 }
 
@@ -40,7 +41,7 @@ Items::Items(StoredSource& source, size_t ends, size_t first, const Selection& w
     : num_lists_(wanted.count),
       offsets_((wanted.count + 1) * sizeof(uint32_t)),
       runs_(find(source, ends, first, wanted)),
-      window_(runs_) {}
+      window_(runs_, source) {}
 
 RowRanges Items::find(StoredSource& source, size_t ends, size_t first, const Selection& wanted) {
   const bool wants_first = wanted.is_all() || get_bit(wanted.bits, 0);
@@ -75,15 +76,7 @@ Buffer Items::take_offsets() {
     copy_bits(window_.mask(), run.begin - window_.first(), kept.data(), filled, run.size());
     filled += run.size();
   }
-  // Each offset becomes the number of kept items before it.
-  size_t word = 0;
-  size_t before_word = 0;
-  for (size_t list = 1; list <= num_lists_; ++list) {
-    const auto* words = kept.as<uint64_t>();
-    for (; word < offsets[list] / 64; ++word) before_word += std::popcount(words[word]);
-    const uint64_t earlier = words[word] & low_bits(offsets[list] % 64);
-    offsets[list] = static_cast<uint32_t>(before_word + std::popcount(earlier));
-  }
+  count_bits_before(kept.data(), offsets + 1, num_lists_);
   return std::move(offsets_);
 }
 

@@ -5,6 +5,8 @@
 
 namespace zebra {
 
+void StoredSource::expect(const StoredNode&, size_t) {}
+
 void StoredSource::prune(const ColumnTest&, size_t, size_t, uint8_t*) {}
 
 void StoredSource::filter(const ColumnTest& test, size_t first, size_t count, uint8_t* mask) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "format/column/selection.h"
+#include "format/encoding/page_size.h"
 #include "format/predicate/condition.h"
 #include "format/scan/part_layout.h"
 #include "zebra/batch.h"
@@ -14,13 +15,19 @@ namespace zebra {
 // The stored columns of one stripe, wherever they are kept.
 //
 // Calls speak of a *window* of a column: some values from `first` on. `first` is a multiple of
-// kMaxPageRows, and so is the window's end unless it reaches the column's; it may pass that end.
-// A *mask* has a bit for each value of the window, and the slack of a Buffer.
+// the source's step, and so is the window's end unless it reaches the column's; it may pass that
+// end. A *mask* has a bit for each value of the window, and the slack of a Buffer.
 class StoredSource {
  public:
   virtual ~StoredSource() = default;
 
   virtual const PartLayout& layout() const = 0;
+
+  // A power of two.
+  virtual size_t window_step() const { return kMaxPageRows; }
+
+  // A hint that `node` is about to be read from value `first` on.
+  virtual void expect(const StoredNode& node, size_t first);
 
   // False only if the column has no null in the stripe.
   virtual bool may_have_nulls(size_t column) = 0;

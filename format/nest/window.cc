@@ -1,13 +1,11 @@
 #include "format/nest/window.h"
 
-#include "format/encoding/page_size.h"
-
 namespace zebra {
 
-Window::Window(const RowRanges& wanted, size_t length) {
+Window::Window(const RowRanges& wanted, size_t length, size_t step) {
   if (!wanted.empty()) {
-    first_ = wanted.front().begin / kMaxPageRows * kMaxPageRows;
-    length_ = std::min(ceil_div(wanted.back().end, kMaxPageRows) * kMaxPageRows, length) - first_;
+    first_ = wanted.front().begin & -step;
+    length_ = std::min((wanted.back().end + step - 1) & -step, length) - first_;
   }
   mask_ = make_bits(length_, false);
   for (const RowRange& range : wanted) fill_bits(mask(), range.begin - first_, range.size(), true);

@@ -4,6 +4,8 @@
 #include <cstdint>
 
 #include "format/column/selection.h"
+#include "format/encoding/page_size.h"
+#include "format/nest/stored_source.h"
 #include "format/scan/row_range.h"
 #include "zebra/buffer.h"
 
@@ -13,7 +15,11 @@ namespace zebra {
 class Window {
  public:
   // The least window that holds `wanted`, of a column that has at most `length` values.
-  explicit Window(const RowRanges& wanted, size_t length = SIZE_MAX);
+  Window(const RowRanges& wanted, size_t length) : Window(wanted, length, kMaxPageRows) {}
+
+  // The least that `source` takes.
+  Window(const RowRanges& wanted, const StoredSource& source)
+      : Window(wanted, SIZE_MAX, source.window_step()) {}
 
   size_t first() const { return first_; }
   size_t length() const { return length_; }
@@ -23,6 +29,8 @@ class Window {
   Selection select();
 
  private:
+  Window(const RowRanges& wanted, size_t length, size_t step);
+
   size_t first_ = 0;
   size_t length_ = 0;
   Buffer mask_;

@@ -41,8 +41,28 @@ void mark_ordinals(const std::vector<OrdinalRange>& ranges, const Type& type, co
   }
 }
 
+// Most values differ from it in their length.
+void mark_equal_texts(std::string_view wanted, const Column& column, uint8_t* bits) {
+  const uint64_t leading = leading_bytes_of(wanted);
+  for (size_t first = 0; first < column.length; first += kMaxPageRows) {
+    const size_t count = std::min(kMaxPageRows, column.length - first);
+    PageLane lengths;
+    text_lengths(column, first, count, lengths.data());
+    uint8_t* marks = bits + first / 8;
+    lane_kernels().mark_inside(lengths.data(), count, static_cast<uint32_t>(wanted.size()), 0,
+                               marks);
+    for_each_bit(marks, count, true, [&](size_t row) {
+      const std::string_view text = column.text(first + row);
+      put_bit(marks, row, leading_bytes(text) == leading && text == wanted);
+    });
+  }
+}
+
 void mark_texts(const std::vector<TextRange>& ranges, const Column& column, uint8_t* bits) {
   if (ranges.empty()) return;
+  if (ranges.size() == 1 && ranges[0].high == ranges[0].low + '\0') {
+    return mark_equal_texts(ranges[0].low, column, bits);
+  }
   const uint64_t lowest = leading_bytes_of(ranges.front().low);
   const auto& end = ranges.back().high;
   const uint64_t span = (end ? leading_bytes_of(*end) : UINT64_MAX) - lowest;

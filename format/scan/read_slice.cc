@@ -1,38 +1,20 @@
 #include "format/scan/read_slice.h"
 
-#include <algorithm>
-
-#include "format/column/rows.h"
 #include "format/key/pick_rows.h"
 #include "format/nest/assemble.h"
 #include "format/nest/filter_rows.h"
 #include "format/scan/slice.h"
+#include "format/scan/unstored.h"
 
 namespace zebra {
 namespace {
 
-Column row_ids(uint64_t first, const Selection& wanted) {
-  Column ids = {.length = wanted.count, .values = Buffer(wanted.count * sizeof(uint64_t))};
-  auto* next = ids.values.as<uint64_t>();
-  for_each_run(wanted, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row) *next++ = first + row;
-  });
-  return ids;
-}
-
-Column repeated(int32_t value, size_t count) {
-  Column column = {.length = count, .values = Buffer(count * sizeof value)};
-  std::fill_n(column.values.as<int32_t>(), count, value);
-  return column;
-}
-
 Column unstored(const ScanPlan& plan, const Selector& selector, uint64_t first_row_id,
                 const Selection& wanted) {
-  if (selector.kind == Selector::Kind::RowId) return row_ids(first_row_id, wanted);
-  if (selector.kind == Selector::Kind::SourceTable && plan.source_table) {
-    return repeated(*plan.source_table, wanted.count);
-  }
-  return null_column(selector.field.type, wanted.count);
+  return unstored_column(selector, plan.source_table, wanted.count, [&](auto visit) {
+    for_each_run(
+        wanted, [&](size_t begin, size_t end) { visit(first_row_id + begin, first_row_id + end); });
+  });
 }
 
 void reverse(const ScanPlan& plan, Batch& batch) {

@@ -23,24 +23,25 @@ struct Found {
   RowRange rows;
 };
 
-void find_values(const OpenUnion& source, const KeyValues& values, std::vector<Found>& found) {
-  for (size_t table = 0; table < source.tables.size(); ++table) {
-    const RowRange rows = KeyIndex(*source.tables[table]).find_rows(values);
-    if (rows.size() != 0) found.push_back({table, rows});
-  }
-}
-
-std::vector<Found> find(const OpenUnion& source, const Key& key) {
+// `next` is null unless it is to fetch the rows right away.
+std::vector<Found> find(const OpenUnion& source, const Key& key, const UnionFetcher* next) {
   std::vector<Found> found;
+  const auto find_values = [&](const KeyValues& values) {
+    for (size_t table = 0; table < source.tables.size(); ++table) {
+      const auto columns = next ? next->table(table).first_columns() : std::span<const size_t>();
+      const RowRange rows = KeyIndex(*source.tables[table]).find_rows(values, columns);
+      if (rows.size() != 0) found.push_back({table, rows});
+    }
+  };
   if (!key.is_bytes()) {
-    find_values(source, key_order(source).bind(key.values()), found);
+    find_values(key_order(source).bind(key.values()));
   } else if (source.sort()) {
     const KeyOrder& order = key_order(source);
     const std::optional<KeyValues> values = decode_row_key(order, key.bytes());
-    if (values) find_values(source, *values, found);
+    if (values) find_values(*values);
     // No bytes are the key of a null, and also of an empty text.
     if (values && key.bytes().empty() && is_text(order.terms()[0].field.type)) {
-      find_values(source, {KeyValue()}, found);
+      find_values({KeyValue()});
     }
   } else if (const UInt128 id = place_among_row_ids(key.bytes(), false);
              id < source.num_rows() && id != place_among_row_ids(key.bytes(), true)) {
@@ -127,7 +128,9 @@ GetPlan::~GetPlan() = default;
 
 const Schema& GetPlan::schema() const { return impl_->fetcher.schema(); }
 
-void GetPlan::get(const Key& key, Batch& out) const { impl_->fetch(find(impl_->source, key), out); }
+void GetPlan::get(const Key& key, Batch& out) const {
+  impl_->fetch(find(impl_->source, key, &impl_->fetcher), out);
+}
 
 KeyedRows GetPlan::get_many(std::span<const Key> keys) const {
   const OpenUnion& source = impl_->source;
@@ -138,7 +141,7 @@ KeyedRows GetPlan::get_many(std::span<const Key> keys) const {
         visit(i);
     });
   };
-  for_each_key([&](size_t i) { found[i] = find(source, keys[i]); });
+  for_each_key([&](size_t i) { found[i] = find(source, keys[i], nullptr); });
 
   KeyedRows result = {.starts = {0}};
   if (!keys.empty() && (impl_->latest || std::ranges::any_of(found, [](const auto& places) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "format/key/key_layout.h"
 #include "reader/keys/cached_table.h"
@@ -20,14 +21,18 @@ class KeyIndex {
   // How many rows come before that place.
   uint64_t find(const KeyBound& bound) const;
 
-  // The rows whose keys start with `values`. If there are none, the range is anywhere.
-  RowRange find_rows(const KeyValues& values) const;
+  // The rows whose keys start with `values`. If there are none, the range is anywhere. It helps
+  // to name the stored columns that will be read at those rows.
+  RowRange find_rows(const KeyValues& values, std::span<const size_t> wanted_next = {}) const;
 
   // The first `terms` values of a row's key.
   KeyValues key_at(uint64_t row, size_t terms) const;
 
  private:
-  class Stripe;
+  struct Stripe {
+    const CachedKeys& keys;
+    uint64_t first_row;
+  };
 
   // The first whose last key lies behind the place, or else the table's last.
   Stripe find_stripe(const KeyValues& values, bool after) const;

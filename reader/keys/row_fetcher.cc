@@ -4,46 +4,16 @@
 #include <array>
 
 #include "format/base/ordinal.h"
+#include "format/cache/cached_stripe.h"
 #include "format/cache/prefetcher.h"
-#include "format/column/rows.h"
 #include "format/column/stored_form.h"
 #include "format/key/join_rows.h"
 #include "format/nest/assemble.h"
 #include "format/nest/window.h"
 #include "format/scan/bound_columns.h"
+#include "format/scan/unstored.h"
 
 namespace zebra {
-namespace {
-
-class CachedStripe final : public StoredSource {
- public:
-  CachedStripe(const CachedPart& part, size_t index) : part_(part), index_(index) {}
-
-  const PartLayout& layout() const override { return part_.layout(); }
-
-  bool may_have_nulls(size_t column) override {
-    return part_.directory(column)[index_].null_count != 0;
-  }
-
-  Column read(size_t column, size_t first, const Selection& wanted) override {
-    const CachedChunk& chunk = part_.chunk(column, index_);
-    Column values;
-    if (is_text(layout().column(column).field->type)) values.offsets.push(uint32_t{0});
-    for_each_run(wanted,
-                 [&](size_t begin, size_t end) { chunk.read(first + begin, end - begin, values); });
-    return values;
-  }
-
-  void fail(size_t column, std::string_view problem) override {
-    part_.chunk(column, index_).fail(problem);
-  }
-
- private:
-  const CachedPart& part_;
-  size_t index_;
-};
-
-}  // namespace
 
 RowFetcher::RowFetcher(const OpenUnion& source, size_t table, std::span<const Selector> columns)
     : table_(*source.tables[table]),
@@ -59,12 +29,15 @@ RowFetcher::RowFetcher(const OpenUnion& source, size_t table, std::span<const Se
     if (is_scalar) scalars_.push_back({i, *node.column});
     if (!is_scalar || id == TypeId::Bool || id == TypeId::FixedBytes) others_.push_back(i);
     has_offsets_.push_back(is_text(node.type()));
-    if (stored.empty()) node.list_columns(stored);
+    if (stored.size() < Prefetcher::kMostReads) node.list_columns(stored);
+  }
+  for (const size_t column : stored) {
+    if (table_.layout->column(column).per_row) first_columns_.push_back(column);
   }
   if (!stored.empty()) any_column_ = stored[0];
 }
 
-void RowFetcher::fetch(std::span<const RowRange> rows, Batch& out) const {
+void RowFetcher::fetch(std::span<const RowRange> rows, Batch& out, size_t most_bytes) const {
   out.num_rows = 0;
   for (const RowRange& range : rows) out.num_rows += range.size();
   out.columns.resize(nodes_.size());
@@ -79,14 +52,17 @@ void RowFetcher::fetch(std::span<const RowRange> rows, Batch& out) const {
   std::vector<Run> runs;
   if (any_column_ && out.num_rows != 0) {
     runs = find_runs(rows);
-    fetch_scalars(runs, out);
+    if (runs.size() > 1) load_scalars(runs);
+    fetch_scalars(runs, out, most_bytes);
   }
   for (const size_t i : others_) {
     const StoredNode& node = nodes_[i];
     if (node.is_absent || (runs.empty() && node.type().is_nested())) {
-      out.columns[i] = make_unstored(selectors_[i], rows, out.num_rows);
+      out.columns[i] = unstored_column(selectors_[i], source_table_, out.num_rows, [&](auto visit) {
+        for (const auto [begin, end] : rows) visit(first_row_id_ + begin, first_row_id_ + end);
+      });
     } else if (node.type().is_nested()) {
-      out.columns[i] = fetch_nested(node, runs);
+      out.columns[i] = fetch_nested(node, runs, most_bytes);
     } else {
       from_stored_form(node.type(), out.columns[i]);
     }
@@ -104,18 +80,44 @@ std::vector<RowFetcher::Run> RowFetcher::find_runs(std::span<const RowRange> row
       const std::vector<uint64_t>& starts = parts.part(part).stripe_starts(*any_column_);
       const uint64_t row = rest.begin - parts.first_row(part);
       const size_t stripe = start_holding(starts, row);
-      runs.push_back(
-          {part, stripe, row - starts[stripe], std::min(rest.size(), starts[stripe + 1] - row)});
-      rest.begin += runs.back().count;
+      runs.push_back({part,
+                      stripe,
+                      {row - starts[stripe],
+                       std::min(row + rest.size(), starts[stripe + 1]) - starts[stripe]}});
+      rest.begin += runs.back().rows.size();
     }
   }
   return runs;
 }
 
-void RowFetcher::fetch_scalars(std::span<const Run> runs, Batch& out) const {
+// Takes the first runs, as far as they ascend in one stripe.
+RowRanges RowFetcher::take_ascending(std::span<const Run>& runs) {
+  const Run first = runs[0];
+  RowRanges rows;
+  for (; !runs.empty() && runs[0].part == first.part && runs[0].stripe == first.stripe &&
+         (rows.empty() || rows.back().end <= runs[0].rows.begin);
+       runs = runs.subspan(1)) {
+    rows.push_back(runs[0].rows);
+  }
+  return rows;
+}
+
+void RowFetcher::load_scalars(std::span<const Run> runs) const {
+  const CachedTable& parts = cached_table(table_);
+  while (!runs.empty()) {
+    const Run first = runs[0];
+    const RowRanges rows = take_ascending(runs);
+    if (rows.size() == 1) continue;
+    for (const Scalar& scalar : scalars_) {
+      const Cache::Pin pin(parts.cache());
+      parts.part(first.part).chunk(scalar.column, first.stripe).load_pages(rows);
+    }
+  }
+}
+
+void RowFetcher::fetch_scalars(std::span<const Run> runs, Batch& out, size_t& bytes_left) const {
   struct Read {
     const CachedChunk* chunk;
-    const Run* run;
     Column* out;
   };
   const CachedTable& parts = cached_table(table_);
@@ -124,56 +126,45 @@ void RowFetcher::fetch_scalars(std::span<const Run> runs, Batch& out) const {
   while (scalar != scalars_.end()) {
     const Cache::Pin pin(parts.cache());
     std::array<Read, Prefetcher::kMostReads> reads;
+    std::array<RowRange, Prefetcher::kMostReads> rows;
     Prefetcher prefetcher;
     size_t count = 0;
     for (; count < reads.size() && scalar != scalars_.end(); ++count) {
       const CachedChunk& chunk = parts.part(run->part).chunk(scalar->column, run->stripe);
-      prefetcher.add(chunk, run->first);
-      reads[count] = {&chunk, run, &out.columns[scalar->position]};
+      prefetcher.add(&chunk, run->rows.begin);
+      reads[count] = {&chunk, &out.columns[scalar->position]};
+      rows[count] = run->rows;
       if (++run != runs.data() + runs.size()) continue;
       run = runs.data();
       ++scalar;
     }
     prefetcher.run();
-    for (const Read& read : std::span(reads).first(count)) {
-      read.chunk->read(read.run->first, read.run->count, *read.out);
+    // Those that ascend in one chunk are read at once.
+    for (size_t begin = 0, end = 1; begin < count; ++end) {
+      const auto [chunk, column] = reads[begin];
+      if (end < count && reads[end].chunk == chunk && reads[end].out == column &&
+          rows[end - 1].end <= rows[end].begin) {
+        continue;
+      }
+      chunk->read(std::span(rows).subspan(begin, end - begin), *column, bytes_left);
+      begin = end;
     }
   }
 }
 
-Column RowFetcher::fetch_nested(const StoredNode& node, std::span<const Run> runs) const {
+Column RowFetcher::fetch_nested(const StoredNode& node, std::span<const Run> runs,
+                                size_t& bytes_left) const {
   const CachedTable& parts = cached_table(table_);
   std::vector<Column> pieces;
   while (!runs.empty()) {
     const Run first = runs[0];
-    RowRanges rows;
-    for (; !runs.empty() && runs[0].part == first.part && runs[0].stripe == first.stripe &&
-           (rows.empty() || rows.back().end <= runs[0].first);
-         runs = runs.subspan(1)) {
-      rows.push_back({runs[0].first, runs[0].first + runs[0].count});
-    }
+    const RowRanges rows = take_ascending(runs);
     const Cache::Pin pin(parts.cache());
-    CachedStripe stripe(parts.part(first.part), first.stripe);
-    Window window(rows);
+    CachedStripe stripe(parts.part(first.part), first.stripe, bytes_left);
+    Window window(rows, stripe);
     pieces.push_back(assemble(node, stripe, window.first(), window.select()));
   }
   return join_columns(node.type(), std::move(pieces));
-}
-
-Column RowFetcher::make_unstored(const Selector& selector, std::span<const RowRange> rows,
-                                 size_t count) const {
-  Column column = {.length = count, .values = Buffer(0)};
-  if (selector.kind == Selector::Kind::RowId) {
-    for (const RowRange& range : rows) {
-      for (uint64_t row = range.begin; row < range.end; ++row)
-        column.values.push(first_row_id_ + row);
-    }
-  } else if (selector.kind == Selector::Kind::SourceTable && source_table_) {
-    for (size_t row = 0; row < count; ++row) column.values.push(*source_table_);
-  } else {
-    column = null_column(selector.field.type, count);
-  }
-  return column;
 }
 
 }  // namespace zebra

@@ -19,16 +19,19 @@ class RowFetcher {
   RowFetcher(const OpenUnion& source, size_t table, std::span<const Selector> columns);
 
   // Sets `out`, which is empty or was set by a fetcher with the same columns, to the rows of each
-  // range in turn. They may repeat, and are read fastest if they ascend. Throws TooMuchText.
-  void fetch(std::span<const RowRange> rows, Batch& out) const;
+  // range in turn. They may repeat, and are read fastest if they ascend. Throws TooMuchText, also
+  // soon after it has read `most_bytes`.
+  void fetch(std::span<const RowRange> rows, Batch& out, size_t most_bytes = SIZE_MAX) const;
+
+  // Stored columns that `fetch` reads at the rows themselves, as many as are worth prefetching.
+  std::span<const size_t> first_columns() const { return first_columns_; }
 
  private:
   // Rows of one stripe.
   struct Run {
     size_t part;
     size_t stripe;
-    size_t first;
-    size_t count;
+    RowRange rows;
   };
 
   struct Scalar {
@@ -37,10 +40,10 @@ class RowFetcher {
   };
 
   std::vector<Run> find_runs(std::span<const RowRange> rows) const;
-  void fetch_scalars(std::span<const Run> runs, Batch& out) const;
-  Column fetch_nested(const StoredNode& node, std::span<const Run> runs) const;
-  Column make_unstored(const Selector& selector, std::span<const RowRange> rows,
-                       size_t count) const;
+  static RowRanges take_ascending(std::span<const Run>& runs);
+  void load_scalars(std::span<const Run> runs) const;
+  void fetch_scalars(std::span<const Run> runs, Batch& out, size_t& bytes_left) const;
+  Column fetch_nested(const StoredNode& node, std::span<const Run> runs, size_t& bytes_left) const;
 
   const OpenTable& table_;
   uint64_t first_row_id_;
@@ -50,6 +53,7 @@ class RowFetcher {
   std::vector<Scalar> scalars_;
   std::vector<size_t> others_;        // The positions of what is not ready once scalars are read.
   std::vector<uint8_t> has_offsets_;  // Whether each column's stored form has.
+  std::vector<size_t> first_columns_;
   std::optional<size_t> any_column_;  // A stored one that is read.
 };
 

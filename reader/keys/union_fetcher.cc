@@ -59,9 +59,10 @@ Batch UnionFetcher::fetch(std::span<const RowRange> ids, size_t most_bytes) cons
   }
 
   std::atomic<size_t> bytes = 0;
-  parallel_for(shares.size(), source_.options.threads, [&](size_t i) {
+  const size_t at_once = std::min(shares.size(), resolve_threads(source_.options.threads));
+  parallel_for(shares.size(), at_once, [&](size_t i) {
     if (bytes > most_bytes) return;
-    tables_[shares[i].table].fetch(shares[i].rows, shares[i].batch);
+    tables_[shares[i].table].fetch(shares[i].rows, shares[i].batch, most_bytes / at_once);
     bytes += batch_bytes(shares[i].batch);
   });
   if (bytes > most_bytes) throw TooMuchText("the rows do not fit the memory budget");

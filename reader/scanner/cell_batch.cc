@@ -26,6 +26,13 @@ CellBatch::CellBatch(std::shared_ptr<const CellPlan> plan, Batch stored, size_t 
     : plan_(std::move(plan)), stored_(std::move(stored)) {
   made_.reserve(plan_->sources.size() + 1);
   sources_.reserve(plan_->sources.size());
+  convert(first_row);
+}
+
+void CellBatch::convert(size_t first_row) {
+  num_made_ = most_cells_ = 0;
+  sources_.clear();
+  if (stored_.num_rows == 0) return;
   keys_ = row_keys();
   if (plan_->table->versioned()) {
     versions_ = stored_.columns[plan_->version_column()].values.as<int64_t>();
@@ -36,19 +43,28 @@ CellBatch::CellBatch(std::shared_ptr<const CellPlan> plan, Batch stored, size_t 
   for (size_t number = 0; number < plan_->sources.size(); ++number) add_source(number);
 }
 
+Column& CellBatch::next_made() {
+  if (num_made_ == made_.size()) made_.emplace_back();
+  return made_[num_made_++];
+}
+
 CellBatch::Texts CellBatch::texts_of(const Column& texts) {
   return {text_offsets(texts), texts.values.as<char>()};
 }
 
 CellBatch::Texts CellBatch::bytes_of(const Field& field, const Column& values) {
-  return field.type.has_text_offsets() ? texts_of(values) : keep(cell_values(field, values));
+  if (field.type.has_text_offsets()) return texts_of(values);
+  Column& made = next_made();
+  write_cell_values(field, values, made);
+  return texts_of(made);
 }
 
 CellBatch::Texts CellBatch::row_keys() {
   const std::vector<Selector>& key = plan_->table->key_columns;
   const Column& first = stored_.columns[0];
-  return key.size() == 1 && first.null_count == 0 ? bytes_of(key[0].field, first)
-                                                  : keep(plan_->table->row_keys(stored_));
+  return key.size() == 1 && first.null_count == 0
+             ? bytes_of(key[0].field, first)
+             : texts_of(next_made() = plan_->table->row_keys(stored_));
 }
 
 void CellBatch::add_source(size_t number) {
@@ -70,14 +86,14 @@ void CellBatch::add_source(size_t number) {
     source.items = column.offsets.as<uint32_t>();
     const Column* names = column.children[0].children.data();
     if (!planned->qualifier.empty() || !map_key(type).type.has_text_offsets()) {
-      names = &made_.emplace_back(map_qualifiers(planned->qualifier, map_key(type).type, *names));
+      names = &(next_made() = map_qualifiers(planned->qualifier, map_key(type).type, *names));
     }
     source.qualifiers = texts_of(*names);
     if (qualifiers) {
       Buffer wanted = test_values(InTextRanges{*qualifiers}, {}, *names);
       if (source.present != nullptr) and_bits(wanted.data(), source.present, values.length);
       most_cells = count_bits(wanted.data(), values.length);
-      source.present = made_.emplace_back(Column{.values = std::move(wanted)}).values.data();
+      source.present = (next_made().values = std::move(wanted)).data();
     }
   }
   most_cells_ += most_cells;

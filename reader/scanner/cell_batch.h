@@ -40,9 +40,15 @@ class CellBatch {
   // `stored` has the plan's columns. It holds whole keys from `first_row` on.
   CellBatch(std::shared_ptr<const CellPlan> plan, Batch stored, size_t first_row);
 
+  // Takes other rows in the same memory. `fetch(stored)` is to replace those that it has.
+  template <typename Fetch>
+  void refill(Fetch fetch) {
+    fetch(stored_);
+    convert(0);
+  }
+
   const CellPlan& plan() const { return *plan_; }
   const Batch& stored() const { return stored_; }
-  Batch release() && { return std::move(stored_); }
   size_t num_rows() const { return starts_.empty() ? stored_.num_rows : starts_.size() - 1; }
 
   // At most, on average.
@@ -87,7 +93,8 @@ class CellBatch {
   };
 
   static Texts texts_of(const Column& texts);
-  Texts keep(Column texts) { return texts_of(made_.emplace_back(std::move(texts))); }
+  void convert(size_t first_row);
+  Column& next_made();
   Texts bytes_of(const Field& field, const Column& values);
   Texts row_keys();
   void add_source(size_t number);
@@ -108,6 +115,7 @@ class CellBatch {
   std::shared_ptr<const CellPlan> plan_;
   Batch stored_;
   std::vector<Column> made_;
+  size_t num_made_ = 0;  // The rest are left from earlier rows.
   Texts keys_;
   const int64_t* versions_ = nullptr;
   std::vector<uint32_t> starts_;  // Of each key and then the end, in a versioned table.

@@ -78,16 +78,24 @@ std::shared_ptr<CellBlock> CellStream::next_block() {
     const std::optional<size_t> begin = take_rows();
     return begin ? std::make_shared<CellBlock>(batch_, *begin, row_, &*only_walk_) : nullptr;
   }
+  // Only what lies ahead is worth waking another thread for.
+  std::function<std::shared_ptr<CellBlock>()> own;
   const size_t window = blocks_.threads() == 1 ? 1 : kBlocksPerThread * blocks_.threads();
-  while (blocks_.size() < std::min({window, blocks_given_ + 1, kMostBlocksAhead})) {
+  while (blocks_.size() + (own ? 1 : 0) < std::min({window, blocks_given_ + 1, kMostBlocksAhead})) {
     const std::optional<size_t> begin = take_rows();
     if (!begin) break;
-    blocks_.push([batch = batch_, first = *begin, end = row_] {
+    auto build = [batch = batch_, first = *begin, end = row_] {
       std::optional<CellWalk> walk;
       if (batch->plan().walk) walk.emplace(batch->plan().start_walk());
       return std::make_shared<CellBlock>(batch, first, end, walk ? &*walk : nullptr);
-    });
+    };
+    if (own || !blocks_.empty()) {
+      blocks_.push(std::move(build));
+    } else {
+      own = std::move(build);
+    }
   }
+  if (own) return own();
   return blocks_.empty() ? nullptr : blocks_.pop();
 }
 
@@ -100,14 +108,20 @@ std::optional<size_t> CellStream::take_rows() {
 }
 
 bool CellStream::next_batch() {
-  const size_t ahead = batch_ ? std::min(batches_->threads(), kMostBatchesAhead) : 1;
+  const size_t ahead = std::min(batches_->threads(), kMostBatchesAhead);
   try {
     while (stored_ && batches_->size() < ahead) {
       std::optional<WholeKeys::Rows> rows = stored_->next();
       if (!rows) break;
-      batches_->push([plan = plan_, held = std::move(*rows)]() mutable {
+      auto convert = [plan = plan_, held = std::move(*rows)]() mutable {
         return std::make_shared<const CellBatch>(plan, std::move(held.batch), held.first);
-      });
+      };
+      if (!batch_) {
+        batch_ = convert();
+        row_ = 0;
+        return true;
+      }
+      batches_->push(std::move(convert));
     }
   } catch (const Error&) {
     failure_ = std::current_exception();

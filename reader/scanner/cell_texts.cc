@@ -8,9 +8,9 @@
 
 namespace zebra {
 
-Column cell_values(const Field& field, const Column& values) {
-  return field.type.is_nested() ? format_json(field, values, 0, values.length)
-                                : to_cell_bytes(field.type, values);
+void write_cell_values(const Field& field, const Column& values, Column& cells) {
+  cells = field.type.is_nested() ? format_json(field, values, 0, values.length)
+                                 : to_cell_bytes(field.type, values, std::move(cells));
 }
 
 Column map_qualifiers(std::string_view prefix, const Type& key_type, const Column& keys) {

@@ -9,8 +9,8 @@
 
 namespace zebra {
 
-// The value of each row's cell. That of a null row means nothing.
-Column cell_values(const Field& field, const Column& values);
+// The value of each row's cell, in the memory that `cells` has. That of a null row means nothing.
+void write_cell_values(const Field& field, const Column& values, Column& cells);
 
 // The qualifier of each entry of a map.
 Column map_qualifiers(std::string_view prefix, const Type& key_type, const Column& keys);

@@ -13,36 +13,25 @@ namespace {
 
 constexpr size_t kMostSpareBytes = size_t{64} << 10;
 
-// The rows of an earlier Get, whose memory the next can use. No thread waits for it.
-class Spare {
+// The batch of an earlier Get, whose memory the next can use.
+class Spare : public std::enable_shared_from_this<Spare> {
  public:
-  Batch take() { return exchange({}); }
+  explicit Spare(std::shared_ptr<const CellPlan> plan) : plan_(std::move(plan)) {}
+  ~Spare() { delete batch_.load(); }
 
-  void give(Batch batch) {
-    if (batch_bytes(batch) <= kMostSpareBytes) exchange(std::move(batch));
+  // It comes back once the last Results that point into it are gone.
+  std::shared_ptr<CellBatch> lend() {
+    CellBatch* batch = batch_.exchange(nullptr);
+    return {batch != nullptr ? batch : new CellBatch(plan_, {}, 0),
+            [lender = shared_from_this()](CellBatch* used) {
+              const bool is_small = batch_bytes(used->stored()) <= kMostSpareBytes;
+              delete (is_small ? lender->batch_.exchange(used) : used);
+            }};
   }
 
  private:
-  Batch exchange(Batch batch) {
-    if (!in_use_.test_and_set(std::memory_order_acquire)) {
-      std::swap(batch, batch_);
-      in_use_.clear(std::memory_order_release);
-    }
-    return batch;
-  }
-
-  std::atomic_flag in_use_;
-  Batch batch_;
-};
-
-// Gives its rows back once the last Results that point into them are gone.
-struct LentBatch {
-  LentBatch(std::shared_ptr<const CellPlan> plan, Batch stored, std::shared_ptr<Spare> lender)
-      : batch(std::move(plan), std::move(stored), 0), spare(std::move(lender)) {}
-  ~LentBatch() { spare->give(std::move(batch).release()); }
-
-  CellBatch batch;
-  std::shared_ptr<Spare> spare;
+  const std::shared_ptr<const CellPlan> plan_;
+  std::atomic<CellBatch*> batch_ = nullptr;
 };
 
 }  // namespace
@@ -54,17 +43,14 @@ class CellGet {
         rows_(source, plan_->columns) {}
 
   Results get(const Key& key) const {
-    Batch stored = spare_->take();
-    rows_.get(key, stored);
-    if (stored.num_rows == 0) {
-      spare_->give(std::move(stored));
-      return {};
-    }
-    const auto lent = std::make_shared<LentBatch>(plan_, std::move(stored), spare_);
-    const std::shared_ptr<const CellBatch> batch(lent, &lent->batch);
+    std::shared_ptr<CellBatch> batch = spare_->lend();
+    batch->refill([&](Batch& stored) { rows_.get(key, stored); });
+    if (batch->stored().num_rows == 0) return {};
+    const size_t num_rows = batch->num_rows();
     std::optional<CellWalk> walk;
     if (plan_->walk) walk.emplace(plan_->start_walk());
-    auto block = std::make_shared<CellBlock>(batch, 0, batch->num_rows(), walk ? &*walk : nullptr);
+    auto block =
+        std::make_shared<CellBlock>(std::move(batch), 0, num_rows, walk ? &*walk : nullptr);
     if (plan_->limit && block->rows().size() >= *plan_->limit) {
       block->keep_first_rows(*plan_->limit);
     } else if (block->failure()) {
@@ -81,7 +67,7 @@ class CellGet {
 
   const std::shared_ptr<const CellPlan> plan_;
   const GetPlan rows_;
-  const std::shared_ptr<Spare> spare_ = std::make_shared<Spare>();
+  const std::shared_ptr<Spare> spare_ = std::make_shared<Spare>(plan_);
 };
 
 Results BasicTable::Reader::get_cells(const Key& key, const Scan& scan) const {

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <numeric>
 #include <random>
+#include <ranges>
 #include <thread>
 
 #include "format/base/checksum.h"
@@ -161,6 +163,50 @@ TEST_F(BytesRead, TheCacheKeepsToItsBudget) {
   }
 }
 
+TEST_F(BytesRead, ATakeReadsNeighbouringPagesAtOnce) {
+  std::vector<uint64_t> rows;
+  for (uint64_t row = 0; row < kRows; row += 100) rows.push_back(row);
+  EXPECT_EQ(drain(reader->take(rows, Texts{"b"})), rows.size());
+  EXPECT_LT(counted()[2].reads, 25);  // There are 50 pages.
+}
+
+TEST_F(BytesRead, ATakeStopsAtItsBudgetWhenLaterRowsAreLarge) {
+  constexpr int64_t kLargeRows = 400;
+  constexpr size_t kBudget = 2 << 20;
+  Writer writer("large", "text:bytes", "COMPRESS BY none", "", "", options);
+  TableInserter inserter = writer.get_inserter("part");
+  inserter.insert({"small"});
+  std::mt19937 random(1);
+  for (std::string text(32 << 10, ' ');
+       const int64_t row : std::views::iota(int64_t{0}, kLargeRows)) {
+    std::ranges::generate(text, [&] { return static_cast<char>(random() + row); });
+    inserter.insert({text});
+  }
+  inserter.close();
+  writer.close();
+  storage->groups[ClosedTable("large", options).part(0).files[0].path] = 0;
+
+  std::vector<uint64_t> rows(kLargeRows + 1);
+  std::iota(rows.begin(), rows.end(), 0);
+  BatchStream stream =
+      Reader("large", {.storage = storage, .threads = 1, .memory_budget = kBudget}).take(rows);
+  const size_t first_rows = stream.next()->num_rows;
+  EXPECT_LT(counted()[0].bytes, 2 * kBudget);
+  EXPECT_EQ(first_rows + drain(std::move(stream)), rows.size());
+}
+
+TEST_F(BytesRead, WhatIsKeptDecodedGivesWayToPages) {
+  // It has room for all pages, but not for the decoded keys of one part as well.
+  const Reader bounded("table", {.storage = storage, .memory_budget = size_t{4400} << 10});
+  const Lookup keys = bounded.lookup({.columns = Texts{"k"}});
+  for (int64_t row = 0; row < kRows / 2; row += 5) ASSERT_EQ(keys.get({key_of(row)}).num_rows, 1);
+  for (int pass = 0; pass < 2; ++pass) {
+    counted();
+    for (int64_t row = 0; row < kRows * 3 / 4; row += 1000) bounded.get({key_of(row)});
+  }
+  for (const CountingStorage::Counts& group : counted()) EXPECT_EQ(group.reads, 0);
+}
+
 TEST(Lookups, GoOnInThreadsAndForksWhileTheCacheTurnsOver) {
   const TempDir folder;
   const std::string path = folder.path() + "/table";
@@ -233,6 +279,77 @@ TEST_F(Keys, ACustomComparatorSaysWhichAreEqual) {
   EXPECT_EQ(reader.get({"xy"}).num_rows, 90);
   EXPECT_EQ(reader.get({"long"}).num_rows, 0);
   EXPECT_EQ(reader.read({.where = "name = '77'"}).next()->num_rows, 1);
+}
+
+TEST_F(Keys, PopularStripesGiveTheSameRows) {
+  constexpr int kKeys = 6000;
+  const auto rows_of = [](int key) { return key % 3 == 0 ? 0 : key % 11; };
+  for (const std::string start : {"", "a start that all keys share/"}) {
+    for (const std::string sort : {"name", "name DESC", "n DESC, name", "name, n"}) {
+      path = fmt::format("table {} {}", start.size(), sort);
+      const auto name_of = [&](int key) { return start + std::to_string(key); };
+      Options small_stripes = options;
+      small_stripes.memory_budget = 1 << 20;
+      Writer writer(path, "n:int, name:string, key:int", "", sort, "", small_stripes);
+      TableInserter inserter = writer.get_sorting_inserter("part");
+      for (int key = 0; key < kKeys; ++key) {
+        for (int row = 0; row < rows_of(key); ++row) inserter.insert({key / 9, name_of(key), key});
+      }
+      inserter.close();
+      writer.close();
+      const Reader reader(path, options);
+      for (int key = 0; key < kKeys; ++key) {
+        const std::string name = name_of(key);
+        const Batch rows = reader.get(sort[1] == ' '        ? Key{key / 9, name}
+                                      : sort.ends_with('n') ? Key{name, key / 9}
+                                                            : Key{name});
+        ASSERT_EQ(rows.num_rows, rows_of(key)) << path << ": " << key;
+        for (size_t row = 0; row < rows.num_rows; ++row) {
+          ASSERT_EQ(rows.columns[1].text(row), name);
+          ASSERT_EQ(rows.columns[2].value<int32_t>(row), key);
+        }
+      }
+    }
+  }
+}
+
+TEST_F(Keys, DamageElsewhereInAPopularStripeFailsOnlyItsOwnRows) {
+  write_numbers(path, options);
+  for (const FileSource& file : ClosedTable(path, options).part(0).files) {
+    std::vector<uint8_t> bytes = storage->files().at(file.path).bytes;
+    bytes[100] ^= 1;  // In the first page.
+    storage->overwrite(file.path, bytes);
+  }
+  const Reader reader(path, options);
+  for (int64_t row = 10'000; row < 30'000; ++row) {
+    ASSERT_EQ(reader.get({key_of(row)}).columns[1].value<int64_t>(0), noise(row, 1));
+  }
+  EXPECT_THROW(reader.get({key_of(5)}), Corruption);
+}
+
+TEST_F(Keys, AShortRangeReadsTheSameWhateverItsSize) {
+  const TempDir folder;
+  for (const size_t size : {10, 100'000}) {
+    path = fmt::format("{}/{}", folder.path(), size);
+    Writer writer(path, "n:int, text:string", "", "n", "");
+    TableInserter inserter = writer.get_inserter("part");
+    const auto text_of = [&](int n) { return std::string(size, static_cast<char>('a' + n % 26)); };
+    for (int n = 0; n < 40; ++n) inserter.insert({n, text_of(n)});
+    inserter.close();
+    writer.close();
+    for (const int step : {1, -1}) {
+      int next = 20 - 15 * step;
+      BatchStream stream = Reader(path).read(
+          {.start = Key{next}, .stop = Key{20 + 15 * step}, .reversed = step < 0, .row_id = true});
+      while (const std::optional<Batch> batch = stream.next()) {
+        for (size_t row = 0; row < batch->num_rows; ++row, next += step) {
+          EXPECT_EQ(batch->columns[0].value<int64_t>(row), next);
+          EXPECT_EQ(batch->columns[2].text(row), text_of(next));
+        }
+      }
+      EXPECT_EQ(next, 20 + 15 * step);
+    }
+  }
 }
 
 TEST_F(Keys, WithoutItsComparatorATableOnlyScans) {
