@@ -2,9 +2,10 @@
 //
 //   cell_scans TABLE
 //
-// Each line of input holds three fields, split by tabs: `scan` and a filter, or `get` and a file of
-// keys; then `time` or `check`. The answer is the seconds taken, and a sum over all cells: of the
-// sizes of their values, or for `check` of their checksums. A scan opens the table anew.
+// Each line of input holds three fields, split by tabs: `scan` or `rescan` and a filter, or `get`
+// and a file of keys; then `time` or `check`. The answer is the seconds taken, and a sum over all
+// cells: of the sizes of their values, or for `check` of their checksums. `scan` opens the table
+// anew, and the others share one Reader.
 
 #include <zlib.h>
 
@@ -35,10 +36,10 @@ uint64_t sum_of(const Result& result, bool check) {
   return sum;
 }
 
-uint64_t scan(const std::string& table, const std::string& filter, bool check) {
+uint64_t scan(const BasicTable::Reader& reader, const std::string& filter, bool check) {
   Scan scan;
   if (!filter.empty()) scan.filter = parse_filter(filter);
-  Scanner scanner = BasicTable::Reader(table).scanner(scan);
+  Scanner scanner = reader.scanner(scan);
   uint64_t sum = 0;
   while (const Result* result = scanner.next()) sum += sum_of(*result, check);
   return sum;
@@ -67,7 +68,9 @@ void serve(const std::string& table) {
     }
     const bool check = mode == "check";
     const auto start = std::chrono::steady_clock::now();
-    const uint64_t sum = verb == "get" ? get(reader, keys, check) : scan(table, argument, check);
+    const uint64_t sum = verb == "get"      ? get(reader, keys, check)
+                         : verb == "rescan" ? scan(reader, argument, check)
+                                            : scan(BasicTable::Reader(table), argument, check);
     const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
     std::cout << seconds.count() << ' ' << sum << '\n' << std::flush;
   }

@@ -132,16 +132,23 @@ def _server(*command: object) -> Iterator:
 
 
 def _race(session: Session, name: str, work: tuple[str, object], zebra, hbase) -> None:
+    verb, argument = work
+    hbase_verb = "scan" if verb == "rescan" else verb  # Its region is always open.
+    asks = {
+        "zebra": functools.partial(zebra, verb, argument),
+        "hbase": functools.partial(hbase, hbase_verb, argument),
+    }
+
     @functools.cache
     def expected() -> int:
-        return hbase(*work, "check", 0, 1)[1]
+        return asks["hbase"]("check", 0, 1)[1]
 
-    def entrant(peer: str, setting: str, ask, *options: int) -> Entrant:
+    def entrant(peer: str, setting: str, *options: int) -> Entrant:
         def run() -> float:
-            return ask(*work, "time", *options)[0]
+            return asks[peer]("time", *options)[0]
 
         def check() -> None:
-            if not 0 < ask(*work, "check", *options)[1] == expected():
+            if not 0 < asks[peer]("check", *options)[1] == expected():
                 raise AssertionError("the cells differ from HBase's")
 
         run()
@@ -150,11 +157,11 @@ def _race(session: Session, name: str, work: tuple[str, object], zebra, hbase) -
             run()
         return Entrant(peer, setting, run, check)
 
-    entrants = [entrant("zebra", "", zebra)]
+    entrants = [entrant("zebra", "")]
     for region, encoding in enumerate(ENCODINGS):
-        for threads in {1, len(os.sched_getaffinity(0))} if work[0] == "scan" else {1}:
+        for threads in {1, len(os.sched_getaffinity(0))} if hbase_verb == "scan" else {1}:
             setting = f"{encoding}, {threads} thread{'s' * (threads > 1)}"
-            entrants.append(entrant("hbase", setting, hbase, region, threads))
+            entrants.append(entrant("hbase", setting, region, threads))
     session.race(name, entrants)
 
 
@@ -168,6 +175,7 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
         keys.write_text("\n".join(random.Random(3).choices(shape.table["key"].to_pylist(), k=GETS)))
         works = {"HBase full scan": ("scan", ""), f"HBase get: {GETS:,} rows": ("get", keys)}
         works |= {f"HBase filtered: {name}": ("scan", text) for name, text in shape.filters.items()}
+        works["HBase filtered: prefix, 0.1%, already open"] = ("rescan", KEY_FILTERS["prefix, 0.1%"])
 
         print(f"\n{shape.name}: {ROWS:,} rows of about 10 cells\n{HEADER}")
         session = Session(shape.name, None, options, scratch)
