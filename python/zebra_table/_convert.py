@@ -171,7 +171,7 @@ def _convert(options: argparse.Namespace) -> tuple[int, str]:
         rows = (_make_file if from_table else _make_table)(options)
         return 0, f"wrote {rows:,} row{'' if rows == 1 else 's'} to {options.target}"
     except ModuleNotFoundError as error:
-        return 3, f"{error}; pip install 'zebra-table[convert]' adds it"
+        return 3, f"{error}; pip install pyarrow adds it"
     except InvalidArgument as error:
         return 2, str(error)
     except OSError as error:
