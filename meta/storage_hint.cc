@@ -98,6 +98,8 @@ class HintParser {
   std::string parse_group_name() {
     const Token name = lexer_.expect_name("a group name");
     if (name.text.empty()) lexer_.fail(name, "a group's name cannot be empty");
+    if (valid_utf8_prefix(name.text) != name.text.size())
+      lexer_.fail(name, "a group's name must be UTF-8");
     if (name.kind == TokenKind::Word && !is_bare_group_name(name)) {
       lexer_.fail(name, quoted_for_message(name.text) + " needs double quotes to name a group");
     }

@@ -8,14 +8,16 @@
 #include "format/language/spelling.h"
 #include "format/schema/nested.h"
 #include "zebra/error.h"
+#include "zebra/text.h"
 
 namespace zebra {
 namespace {
 
 constexpr size_t kLongestZone = 255;
 
-// Arrow passes names and zones as C strings.
+// Arrow passes names and zones as C strings of UTF-8.
 bool has_zero_byte(std::string_view text) { return text.find('\0') != std::string_view::npos; }
+bool is_utf8(std::string_view text) { return valid_utf8_prefix(text) == text.size(); }
 
 bool is_valid_scalar(const Type& type) {
   const bool counts_time = type.unit >= TimeUnit::Second && type.unit <= TimeUnit::Nano;
@@ -31,6 +33,7 @@ bool is_valid_scalar(const Type& type) {
       return counts_time && type == Type{.id = type.id, .unit = type.unit};
     case TypeId::Timestamp:
       return counts_time && type.zone.size() <= kLongestZone && !has_zero_byte(type.zone) &&
+             is_utf8(type.zone) &&
              type == Type{.id = type.id, .unit = type.unit, .zone = type.zone};
     case TypeId::FixedBytes:
       return type.size >= 0 && type == Type{.id = type.id, .size = type.size};
@@ -63,6 +66,7 @@ struct Place {
 std::string fault_of(const Type& type, Place place);
 
 std::string fault_of(const Field& field, Place place) {
+  if (!is_utf8(field.name)) return "has a name that is not UTF-8";
   return has_zero_byte(field.name) ? "has a zero byte in a name" : fault_of(field.type, place);
 }
 

@@ -60,6 +60,7 @@ TEST(StorageHint, SaysWhatIsWrong) {
       {"[a]; [b, a]", "placed twice"},
       {"[a#{k}]", "needs a map"},
       {"[a] AS g; [b] AS g", "already a group"},
+      {"[a] AS \"\x8d\"", "UTF-8"},
       {"AS g; []", "only one entry"},
       {"[a] COMPRESS BY rar", "auto, none"},
       {"[a] COMPRESS BY gz COMPRESS BY gz", "given twice"},
