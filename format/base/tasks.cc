@@ -22,7 +22,7 @@ size_t usable_cores() {
 }
 
 // The process's worker threads, started as they are needed. With the thread that waits for their
-// results, there is one for each core.
+// results, one runs for each core; while that thread sleeps, one more may.
 class Workers {
  public:
   static Workers& instance() {
@@ -39,12 +39,31 @@ class Workers {
     {
       const std::lock_guard lock(mutex_);
       jobs_.push_back(std::move(job));
-      if (jobs_.size() > idle_ && started_ < wanted) start_thread();
+      wanted_ = std::max(wanted_, wanted);
+      if (!find_worker()) return;
     }
     posted_.notify_one();
   }
 
+  void lend_core(const std::function<void()>& wait) {
+    std::unique_lock lock(mutex_);
+    ++lent_;
+    if (find_worker()) posted_.notify_one();
+    lock.unlock();
+    wait();
+    lock.lock();
+    --lent_;
+  }
+
  private:
+  bool may_run() const { return !jobs_.empty() && started_ - idle_ < wanted_ + lent_; }
+
+  // Returns whether there is one to wake.
+  bool find_worker() {
+    if (jobs_.size() > idle_ && started_ < wanted_ + std::min<size_t>(lent_, 1)) start_thread();
+    return may_run();
+  }
+
   void start_thread() {
     // Signals are for the program's own threads.
     sigset_t all;
@@ -67,7 +86,7 @@ class Workers {
   std::function<void()> next_job() {
     std::unique_lock lock(mutex_);
     ++idle_;
-    posted_.wait(lock, [&] { return !jobs_.empty(); });
+    posted_.wait(lock, [&] { return may_run(); });
     --idle_;
     std::function<void()> job = std::move(jobs_.front());
     jobs_.pop_front();
@@ -77,6 +96,8 @@ class Workers {
   std::mutex mutex_;
   std::condition_variable posted_;
   std::deque<std::function<void()>> jobs_;
+  size_t wanted_ = 0;
+  size_t lent_ = 0;
   size_t started_ = 0;
   size_t idle_ = 0;
 };
@@ -157,6 +178,8 @@ bool JobQueue::help() {
   std::unique_lock lock(state_->mutex);
   return state_->run_oldest(lock);
 }
+
+void JobQueue::lend_core(const std::function<void()>& wait) { Workers::instance().lend_core(wait); }
 
 void parallel_for(size_t count, size_t threads, const std::function<void(size_t)>& body) {
   std::atomic<size_t> next = 0;

@@ -34,6 +34,9 @@ class JobQueue {
   // Runs the oldest job that has not started. Returns false if there is none.
   bool help();
 
+  // Calls `wait`, which blocks. Meanwhile another of the shared threads may use this one's core.
+  static void lend_core(const std::function<void()>& wait);
+
  private:
   struct State;
   std::shared_ptr<State> state_;
@@ -69,6 +72,7 @@ class OrderedTasks {
   Result pop() {
     while (!ready() && queue_.help()) {
     }
+    if (!ready()) JobQueue::lend_core([&] { results_.front().wait(); });
     std::future<Result> oldest = std::move(results_.front());
     results_.pop_front();
     return oldest.get();
