@@ -1,6 +1,6 @@
 #include "format/scan/read_slice.h"
 
-#include "format/key/pick_rows.h"
+#include "format/column/reverse.h"
 #include "format/nest/assemble.h"
 #include "format/nest/filter_rows.h"
 #include "format/scan/slice.h"
@@ -15,16 +15,6 @@ Column unstored(const ScanPlan& plan, const Selector& selector, uint64_t first_r
     for_each_run(
         wanted, [&](size_t begin, size_t end) { visit(first_row_id + begin, first_row_id + end); });
   });
-}
-
-void reverse(const ScanPlan& plan, Batch& batch) {
-  std::vector<RowRef> backwards(batch.num_rows);
-  auto row = static_cast<uint32_t>(batch.num_rows);
-  for (RowRef& pick : backwards) pick = {0, --row};
-  const Batch* source = &batch;
-  for (size_t i = 0; i < plan.columns.size(); ++i) {
-    batch.columns[i] = pick_column(plan.columns[i].field.type, {&source, 1}, i, backwards);
-  }
 }
 
 void narrow(const ScanPlan& plan, Slice& slice, const PlannedSlice& planned, Window& window) {
@@ -53,8 +43,8 @@ Batch read_slice(const ScanPlan& plan, std::span<const StoredNode> nodes,
           nodes[i].is_absent
               ? unstored(plan, plan.columns[i], planned.first_row_id + window.first(), wanted)
               : assemble(nodes[i], *slice, window.first(), wanted));
+      if (plan.reversed) reverse_rows(plan.columns[i].field.type, batch.columns[i]);
     }
-    if (plan.reversed) reverse(plan, batch);
   }
   if (plan.counters) {
     plan.counters->rows_passed += wanted.count;
