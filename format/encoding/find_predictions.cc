@@ -17,6 +17,10 @@ constexpr size_t kRowsSampled = 1024;
 constexpr size_t kRepeatsWanted = 48;
 constexpr double kBitsOfAWrongGuess = 56;
 
+// A larger table falls out of the processor's first cache, and guessing then takes longer than
+// decoding the column would.
+constexpr size_t kLargestTable = size_t{1} << 14;
+
 // Reading a predicted column alone reads its sources too, so a small gain is not worth it.
 bool worthwhile(double bits_before, double bits_after) {
   return bits_after + 3 <= bits_before && bits_after <= 0.75 * bits_before;
@@ -82,7 +86,7 @@ std::vector<std::pair<size_t, size_t>> find_repeats(const CodedColumn& first,
 // Adds the columns that seem to be a function of the sources.
 void find_tables(std::span<CodedColumn> targets, CodedColumn& first, CodedColumn* second,
                  size_t rows, std::vector<Candidate>& candidates) {
-  if (first.num_codes > std::min(rows, Prediction::kMaxTableSize) / stride_of(second)) return;
+  if (first.num_codes > std::min(rows, kLargestTable) / stride_of(second)) return;
   const auto repeats = find_repeats(first, second);
   if (repeats.size() < kRepeatsWanted / 2) return;
   for (CodedColumn& target : targets) {
