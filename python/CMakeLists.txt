@@ -5,7 +5,8 @@ execute_process(
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cc)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP NOMINSIZE ${sources})
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP NOMINSIZE ${sources}
+                    ${PROJECT_SOURCE_DIR}/tools/simd_targets.cc)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(_core PRIVATE ZEBRA_VERSION="${PROJECT_VERSION}")
