@@ -14,6 +14,9 @@ namespace zebra {
 
 // What the chunks of one column learn from each other. Safe to share between threads.
 struct ColumnMemory {
+  enum class FirstChunk : uint8_t { NotBegun, Begun, Done };
+
+  std::atomic<FirstChunk> first_chunk = FirstChunk::NotBegun;
   SymbolMemory symbols;
   std::atomic<int> codec_trials_to_skip = 0;
 };

@@ -120,8 +120,7 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
   std::ranges::partition(order,
                          [&](size_t i) { return is_text(layout_.column(columns[i]).field->type); });
   std::atomic<bool> too_large = false;
-  parallel_for(num_columns, threads, [&](size_t turn) {
-    const size_t i = order[turn];
+  const auto begin_chunk = [&](size_t i) {
     const size_t column = columns[i];
     const StoredColumn& stored = layout_.column(column);
     std::optional<Column> values = too_large ? std::nullopt : take_stored(column, range);
@@ -135,7 +134,23 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
     if (coded[i].codes != nullptr) return;
     chunks[i] = writer.finish({});  // While its values are still in the cache.
     writers[i].reset();
+  };
+  // A column's first chunk learns what the others use. Rather than wait for it, they go last.
+  std::vector<uint8_t> is_put_off(num_columns);
+  parallel_for(num_columns, threads, [&](size_t turn) {
+    using enum ColumnMemory::FirstChunk;
+    auto& first_chunk = memories_[columns[order[turn]]].first_chunk;
+    auto state = NotBegun;
+    is_put_off[turn] = !first_chunk.compare_exchange_strong(state, Begun) && state == Begun;
+    if (is_put_off[turn] != 0) return;
+    begin_chunk(order[turn]);
+    first_chunk = Done;
   });
+  std::vector<size_t> put_off;
+  for (size_t turn = 0; turn < num_columns; ++turn) {
+    if (is_put_off[turn] != 0) put_off.push_back(order[turn]);
+  }
+  parallel_for(put_off.size(), threads, [&](size_t turn) { begin_chunk(put_off[turn]); });
   if (too_large) return std::nullopt;
 
   const std::vector<Prediction> predictions = predict_columns(coded, range.count);

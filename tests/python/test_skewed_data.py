@@ -29,6 +29,23 @@ def test_nulls_in_the_middle_do_not_decide_the_encoding(tmp_path):
     assert stored(tmp_path / "gap", text=with_gap) < 1.2 * stored(tmp_path / "full", text=text)
 
 
+@pytest.mark.parametrize("null_share", [0.3, 0.5, 0.9])
+@pytest.mark.parametrize("draw", [random.Random.random, lambda rng: rng.getrandbits(24)])
+def test_a_null_takes_about_one_bit(tmp_path, null_share, draw):
+    rng = random.Random(2)
+    values = [None if rng.random() < null_share else draw(rng) for _ in range(50_000)]
+    alone = stored(tmp_path / "alone", number=[value for value in values if value is not None])
+    assert stored(tmp_path / "with nulls", number=values) < alone + 1.6 * len(values) / 8
+
+
+def test_a_large_vocabulary_gets_a_large_table_of_symbols(path):
+    rng = random.Random(3)
+    words = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=5)) for _ in range(8000)]
+    text = [" ".join(rng.choices(words, k=50)) for _ in range(25_000)]
+    # With 4,096 symbols it takes more than half.
+    assert stored(path, text=text) < 0.47 * sum(map(len, text))
+
+
 def test_a_large_dictionary_is_compressed(tmp_path):
     documents = [sentence * 200 for sentence in sentences(100, 20)]
     once = stored(tmp_path / "once", text=documents)

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "format/base/bits.h"
 #include "format/column/text_column.h"
 #include "format/encoding/page_size.h"
 
@@ -26,6 +27,9 @@ constexpr std::array<size_t, 7> kEighthsOfSample = {1, 1, 2, 3, 4, 8, 8};
 constexpr double kLeastBitsForGrowth = 3;
 constexpr size_t kLeastTextPerByteForGrowth = 8;
 constexpr double kLeastGainOfGrowth = 0.015;
+
+// If a full table takes fewer bytes a code, it has missed the words.
+constexpr size_t kShortSymbolBytes = 4;
 
 // Gives pieces from all over a text, and others at each call.
 class Sampler {
@@ -88,7 +92,19 @@ Uses one_use(size_t length, std::string_view rest) { return {1, length == rest.s
 
 class Candidates {
  public:
-  explicit Candidates(size_t expected) : symbols_(expected) {}
+  explicit Candidates(size_t sample_bytes)
+      : symbols_(sample_bytes / 32),
+        seen_(make_bits(std::bit_ceil(4 * sample_bytes), false)),
+        seen_shift_(64 - std::countr_zero(8 * seen_.size())) {}
+
+  // Most pairs come only once, so the first use of each only sets a bit.
+  void count_pair(std::string_view text, const Uses& use) {
+    const size_t bit = Symbol::from(text.data(), text.size()).hash() >> seen_shift_;
+    if (!get_bit(seen_.data(), bit)) return put_bit(seen_.data(), bit, true);
+    const size_t known = tallies_.size();
+    count(text, use);
+    if (tallies_.size() != known) tallies_.back().uses.add(use);
+  }
 
   // `text` has the slack of a Symbol.
   void count(std::string_view text, const Uses& uses) {
@@ -125,18 +141,37 @@ class Candidates {
 
   KeyTable<Symbol> symbols_;
   std::vector<Tally> tallies_;
+  Buffer seen_;
+  int seen_shift_;
 };
 
+// Pairs of symbols are slow to find where words begin and end, so this offers each word, with the
+// space behind it.
+void count_words(const Column& sample, Candidates& candidates) {
+  for (size_t row = 0; row < sample.length; ++row) {
+    std::string_view rest = sample.text(row);
+    for (size_t space = 0; (space = rest.find(' ')) != std::string_view::npos;
+         rest.remove_prefix(space + 1)) {
+      if (space < kMaxSymbolLength) candidates.count_pair(rest.substr(0, space + 1), {1, 0});
+    }
+  }
+}
+
 SymbolTable improved(const SymbolTable& table, const Column& sample, size_t capacity) {
-  Candidates candidates(sample.values.size() / 8);
+  Candidates candidates(sample.values.size());
   std::vector<Uses> uses(table.num_codes());
+  size_t num_codes = 0;
   for_each_code(table, sample, [&](const uint32_t* code, std::string_view rest) {
     const size_t length = table.length(*code);
+    ++num_codes;
     uses[*code].add(one_use(length, rest));
     if (length >= std::min(rest.size(), kMaxSymbolLength)) return;
     const size_t pair = std::min(length + table.length(code[1]), kMaxSymbolLength);
-    candidates.count(rest.substr(0, pair), one_use(pair, rest));
+    candidates.count_pair(rest.substr(0, pair), one_use(pair, rest));
   });
+  const bool is_full = 2 * table.num_codes() > kFirstCapacity;
+  if (is_full && sample.values.size() < kShortSymbolBytes * num_codes)
+    count_words(sample, candidates);
   for (uint32_t code = kByteCodes; code < uses.size(); ++code) {
     if (uses[code].all != 0) candidates.count(table.text(code), uses[code]);
   }
