@@ -63,6 +63,31 @@ void copy_equal_blocks(const PaddedValues values, const uint32_t* codes, size_t 
   }
 }
 
+#if HWY_TARGET != HWY_SCALAR
+// For values of 2 to 4 bytes, which are looked up as words and then closed up.
+void copy_words(const PaddedValues values, const uint32_t* codes, size_t count, uint8_t* to) {
+  const hn::Full128<uint8_t> bytes;
+  const hn::Full128<uint64_t> pairs;
+  const size_t length = values.lengths[0];
+  uint8_t places[16];
+  for (size_t i = 0; i < 16; ++i)
+    places[i] = static_cast<uint8_t>((i / length * 4 + i % length) % 16);
+  const auto sources = hn::LoadU(bytes, places);
+  const auto* words = reinterpret_cast<const uint32_t*>(values.blocks);
+  const uint64_t masks = values.code_mask * uint64_t{0x100000001};
+  const auto two_values = [&](size_t i) HWY_ATTR {
+    const uint64_t two = load<uint64_t>(codes + i) & masks;
+    return hn::Set(pairs, words[static_cast<uint32_t>(two)] | uint64_t{words[two >> 32]} << 32);
+  };
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += 4, to += 4 * length) {
+    prefetch_output(to);
+    const auto four = hn::InterleaveLower(two_values(i), two_values(i + 2));
+    hn::StoreU(hn::TableLookupBytes(hn::BitCast(bytes, four), sources), bytes, to);
+  }
+}
+#endif
+
 void copy_equal(const PaddedValues& values, const uint32_t* codes, size_t count, uint8_t* to) {
 #if HWY_TARGET != HWY_SCALAR
   if (values.lengths[0] == 1 && values.code_mask < 16) {
@@ -77,6 +102,7 @@ void copy_equal(const PaddedValues& values, const uint32_t* codes, size_t count,
     }
     return;
   }
+  if (values.block_size == 4 && count >= 64) return copy_words(values, codes, count, to);
 #endif
   with_block(values.block_size, [&]<size_t kBlock>() HWY_ATTR {
     copy_equal_blocks<kBlock>(values, codes, count, to);

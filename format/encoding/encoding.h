@@ -53,6 +53,16 @@ class PageIndex {
   virtual void prefetch(size_t row) const = 0;
 };
 
+// Decodes only those texts of a page that may hold some word. Safe to share between threads.
+class Sieve {
+ public:
+  virtual ~Sieve() = default;
+
+  // Takes one page. Clears the bits of rows that surely lack the word, and appends the values of
+  // the rows whose bits stay set to `out`. Throws Malformed.
+  virtual void decode(ByteReader& page, size_t rows, uint8_t* bits, Column& out) const = 0;
+};
+
 // Safe to share between threads.
 class Decoder {
  public:
@@ -66,6 +76,9 @@ class Decoder {
 
   // Takes one page likewise. The index borrows its bytes, and the decoder.
   virtual std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const = 0;
+
+  // Null if the encoding cannot look for a word without decoding. The sieve borrows the decoder.
+  virtual std::unique_ptr<Sieve> sieve(std::string_view /*word*/) const { return nullptr; }
 
   // The bytes of the tables that it holds.
   virtual size_t memory() const { return 0; }

@@ -91,20 +91,19 @@ bool offsets_of(const Ranking ranking, const Frame frame, const uint8_t* values,
 // For a frame of one lane whose step fits in 32 bits, as nearly all do. Few targets multiply
 // 64-bit integers, but all multiply 32-bit ones into them.
 #if HWY_TARGET != HWY_SCALAR
-template <size_t kWords>
+template <size_t kWords, bool kHasStep>
 void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
   namespace hn = hwy::HWY_NAMESPACE;
-  const hn::ScalableTag<uint64_t> tag;
+  const hn::CappedTag<uint64_t, 4> tag;
   const hn::Rebind<uint32_t, decltype(tag)> narrow;
   const hn::Repartition<uint32_t, decltype(tag)> halves;
   const auto base = hn::Set(tag, static_cast<uint64_t>(frame.base));
   const auto step = hn::Set(halves, static_cast<uint32_t>(frame.step));
   auto* words = reinterpret_cast<uint64_t*>(out);
-#pragma GCC unroll 4
-  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
-    prefetch_output(words + kWords * i);
-    const auto offsets = hn::BitCast(halves, hn::PromoteTo(tag, hn::LoadU(narrow, low + i)));
-    const auto ranks = hn::Add(base, hn::MulEven(offsets, step));
+  const auto widen_register = [&](size_t i) HWY_ATTR {
+    const auto offsets = hn::PromoteTo(tag, hn::LoadU(narrow, low + i));
+    const auto ranks =
+        hn::Add(base, kHasStep ? hn::MulEven(hn::BitCast(halves, offsets), step) : offsets);
     if constexpr (kWords == 1) {
       hn::StoreU(ranks, tag, words + i);
     } else {
@@ -112,6 +111,12 @@ void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
           hn::BroadcastSignBit(hn::BitCast(hn::RebindToSigned<decltype(tag)>(), ranks));
       hn::StoreInterleaved2(ranks, hn::BitCast(tag, signs), tag, words + 2 * i);
     }
+  };
+  constexpr size_t kValuesInLine = 64 / sizeof(uint64_t) / kWords;
+#pragma GCC unroll 4
+  for (size_t first = 0; first < count; first += kValuesInLine) {
+    prefetch_output(words + kWords * first);
+    for (size_t i = 0; i < kValuesInLine; i += hn::Lanes(tag)) widen_register(first + i);
   }
 }
 #endif
@@ -123,7 +128,8 @@ void values_of(const Ranking ranking, const Frame frame, const uint32_t* HWY_RES
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (sizeof(Word) == 8) {
     if (high == nullptr && frame.step <= UINT32_MAX && ranking.flip == 0 && ranking.bias == 0) {
-      return widen<S::kStride>(frame, low, count, words);
+      return (frame.step == 1 ? widen<S::kStride, false> : widen<S::kStride, true>)(frame, low,
+                                                                                    count, words);
     }
   }
 #endif

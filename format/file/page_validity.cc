@@ -5,10 +5,19 @@
 #include "format/lanes/lane_reader.h"
 
 namespace zebra {
+namespace {
+
+constexpr PageBits kNoNulls = [] {
+  PageBits bits{};
+  bits.bytes.fill(0xFF);
+  return bits;
+}();
+
+}  // namespace
 
 void read_validity(ByteReader& page, size_t rows, size_t null_count, uint8_t* bits) {
-  if (null_count == rows) return;
-  if (null_count == 0) return fill_bits(bits, 0, rows, true);
+  std::memset(bits, null_count == 0 ? 0xFF : 0, bitmap_bytes(rows));
+  if (null_count == 0 || null_count == rows) return;
   PageLane flags;
   read_lane(page, rows, flags.data());
   lane_kernels().mark_inside(flags.data(), rows, 1, 0, bits);
@@ -16,9 +25,10 @@ void read_validity(ByteReader& page, size_t rows, size_t null_count, uint8_t* bi
 }
 
 PageValidity::PageValidity(ByteReader& page, size_t null_count, const Selection& wanted)
-    : rows_wanted_(wanted.count), values_(wanted) {
-  read_validity(page, wanted.rows, null_count, bits_.data());
+    : rows_wanted_(wanted.count), values_(wanted), valid_(kNoNulls.data()) {
   if (null_count == 0) return;
+  read_validity(page, wanted.rows, null_count, bits_.data());
+  valid_ = bits_.data();
   if (wanted.is_all()) {
     values_ = Selection::all(wanted.rows - null_count);
     return;

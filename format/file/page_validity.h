@@ -9,14 +9,14 @@
 
 namespace zebra {
 
-// A bit for each row of a page, all clear at first.
+// A bit for each row of a page.
 struct PageBits {
   uint8_t* data() { return bytes.data(); }
   const uint8_t* data() const { return bytes.data(); }
-  std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes{};
+  std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes;
 };
 
-// Takes the start of a page, and sets the bits of the rows that are not null. Requires them clear.
+// Takes the start of a page, and writes a bit for each row: whether it is not null.
 void read_validity(ByteReader& page, size_t rows, size_t null_count, uint8_t* bits);
 
 // Which wanted rows of a page are null, and where the values of the others lie.
@@ -27,7 +27,7 @@ class PageValidity {
   PageValidity(const PageValidity&) = delete;
 
   // A bit for each wanted row.
-  const uint8_t* bits() const { return bits_.data(); }
+  const uint8_t* bits() const { return valid_; }
   size_t null_count() const { return rows_wanted_ - values_.count; }
 
   // The wanted ones among the values of the rows that are not null.
@@ -36,6 +36,7 @@ class PageValidity {
  private:
   size_t rows_wanted_;
   Selection values_;
+  const uint8_t* valid_;
   PageBits bits_;
   PageBits value_bits_;
   PageLane listed_;

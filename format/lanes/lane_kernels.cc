@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "format/base/bits.h"
 #include "format/lanes/vector_format.h"
@@ -119,6 +120,15 @@ size_t find_outside(const uint32_t* values, size_t count, uint32_t base, uint32_
   return found;
 }
 
+void flag_meeting(uint32_t* values, size_t count) {
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += kLanes) {
+    const Register shared =
+        hn::And(hn::LoadU(kTag, values + i), hn::ShiftRight<16>(hn::LoadU(kTag, values + i + 1)));
+    hn::StoreU(hn::Min(shared, splat(1)), kTag, values + i);
+  }
+}
+
 size_t count_up_to(const uint32_t* values, uint32_t limit) {
   for (size_t i = 0;; i += kLanes) {
     const intptr_t lane =
@@ -204,9 +214,44 @@ void pack(const uint32_t* values, size_t count, uint32_t base, unsigned width, u
   if (used != 0) store_row(word, out);
 }
 
+// Every 32 values of a column end on a word. With the width known, each is two shifts at most.
+template <int kWidth>
+void unpack_whole(const uint8_t* packed, uint32_t base, uint32_t* out) {
+  constexpr size_t kRows = 32;
+  const auto* words = reinterpret_cast<const uint32_t*>(packed);
+  const Register mask = splat(low_bits(kWidth));
+  const Register offset = splat(base);
+#pragma GCC unroll 1
+  for (size_t piece = 0; piece < kVectorSize / kRows / kLanes; ++piece) {
+    const size_t round = piece / kRegistersInRow;
+    const size_t column = piece % kRegistersInRow * kLanes;
+    const uint32_t* from = words + round * kWidth * kPackedColumns + column;
+    uint32_t* to = out + round * kRows * kPackedColumns + column;
+    Register word = hn::LoadU(kTag, from);
+#pragma GCC unroll 32
+    for (size_t row = 0; row < kRows; ++row) {
+      const int used = static_cast<int>(row * kWidth % 32);
+      Register value = hn::ShiftRightSame(word, used);
+      if (used + kWidth >= 32) word = hn::LoadU(kTag, from += kPackedColumns);
+      if (used + kWidth > 32) value = hn::Or(value, hn::ShiftLeftSame(word, 32 - used));
+      if (used + kWidth != 32) value = hn::And(value, mask);
+      hn::StoreU(hn::Add(value, offset), kTag, to + row * kPackedColumns);
+    }
+  }
+}
+
+template <int... kLessOne>
+constexpr auto whole_unpackers(std::integer_sequence<int, kLessOne...> /*widths*/) {
+  return std::array{unpack_whole<kLessOne + 1>...};
+}
+
 void unpack(const uint8_t* packed, size_t count, uint32_t base, unsigned width, uint32_t* out) {
   const Register mask = splat(low_bits(width));
   if (width == 0) return count_up(base, 0, count, out);
+  if constexpr (kLanes > 1) {
+    static constexpr auto kWhole = whole_unpackers(std::make_integer_sequence<int, 32>());
+    if (count == kVectorSize) return kWhole[width - 1](packed, base, out);
+  }
   Row word;
   load_row(packed, word);
   int used = 0;
@@ -262,26 +307,28 @@ void make_keys(const uint32_t* a, uint32_t factor, const uint32_t* b, uint32_t m
   }
 }
 
-// Adds to each lane those before it, in steps of 1, 2, 4 and 8 lanes.
-template <size_t kStep = 1>
-HWY_INLINE Register sum_lanes(Register value) {
-  if constexpr (kStep >= kLanes) {
-    return value;
-  } else {
-    const Register source = hn::And(hn::Sub(hn::Iota(kTag, 0), splat(kStep)), splat(kLanes - 1));
-    const Register moved = hn::TableLookupLanes(value, hn::IndicesFromVec(kTag, source));
-    return sum_lanes<2 * kStep>(hn::Add(value, hn::IfThenZeroElse(hn::FirstN(kTag, kStep), moved)));
-  }
-}
-
+// Sums run within blocks of four lanes first, since moves between blocks are slow.
 void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out) {
-  const auto last_lane = hn::IndicesFromVec(kTag, splat(kLanes - 1));
-  Register carry = splat(start);
-  for (size_t i = 0; i < count; i += kLanes) {
-    const Register sums = sum_lanes(hn::LoadU(kTag, steps + i));
-    hn::StoreU(hn::Add(sums, carry), kTag, out + i);
-    carry = hn::Add(carry, hn::TableLookupLanes(sums, last_lane));
+#if HWY_TARGET == HWY_SCALAR
+  for (size_t i = 0; i < count; ++i) out[i] = start += steps[i];
+#else
+  const hn::CappedTag<uint32_t, 8> tag;
+  auto carry = hn::Set(tag, start);
+#pragma GCC unroll 2
+  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+    auto sums = hn::LoadU(tag, steps + i);
+    sums = hn::Add(sums, hn::ShiftLeftLanes<1>(tag, sums));
+    sums = hn::Add(sums, hn::ShiftLeftLanes<2>(tag, sums));
+    auto total = hn::Broadcast<3>(sums);
+#if HWY_MAX_BYTES > 16
+    const auto other_block = hn::SwapAdjacentBlocks(total);
+    sums = hn::Add(sums, hn::IfThenZeroElse(hn::FirstN(tag, 4), other_block));
+    total = hn::Add(total, other_block);
+#endif
+    hn::StoreU(hn::Add(sums, carry), tag, out + i);
+    carry = hn::Add(carry, total);
   }
+#endif
 }
 
 void look_up(const uint32_t* table, size_t size, const uint32_t* keys, size_t count,
@@ -324,6 +371,7 @@ constexpr LaneKernels kKernels = {
     .sum = sum,
     .count_outside = count_outside,
     .find_outside = find_outside,
+    .flag_meeting = flag_meeting,
     .count_up_to = count_up_to,
     .mark_inside = mark_inside,
     .spread_bits = spread_bits,

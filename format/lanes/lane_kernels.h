@@ -24,6 +24,9 @@ struct LaneKernels {
   size_t (*find_outside)(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
                          uint32_t* positions);
 
+  // Turns each value into 1 if its low half shares a bit with the high half of the next, else 0.
+  void (*flag_meeting)(uint32_t* values, size_t count);
+
   // How many values come before the first that is above `limit`. Requires that one is.
   size_t (*count_up_to)(const uint32_t* values, uint32_t limit);
 

@@ -44,32 +44,33 @@ void keep_better(Choice& best, const Choice& other) {
 }
 
 Choice choose(const uint32_t* values, size_t count, VectorKind last_kind) {
-  const Packing packed = choose_packing(values, count, true);
-  Choice best = {VectorKind::Packed, packed.patches != 0, packed.size};
+  const Packing packed = choose_packing(values, count);
+  Choice best = {VectorKind::Packed, packed, packed.size};
   if (packed.size <= packed_bytes(kVectorSize, 1) / 4) return best;
 
   Vector steps;
   find_steps(values, count, steps);
-  const Packing delta = choose_packing(steps.data(), count, true);
-  keep_better(best, {VectorKind::Delta, delta.patches != 0, sizeof(VectorHeader) + delta.size});
+  const Packing delta = choose_packing(steps.data(), count);
+  keep_better(best, {VectorKind::Delta, delta, sizeof(VectorHeader) + delta.size});
 
   if (last_kind == VectorKind::Runs &&
       lane_kernels().count_outside(steps.data(), count, 0, 0) < count / 2) {
     const Runs runs(values, count);
+    const Packing lengths = choose_packing(runs.lengths.data(), runs.count);
     const size_t size = sizeof(VectorHeader) +
                         choose(runs.values.data(), runs.count, VectorKind::Delta).size +
-                        choose_packing(runs.lengths.data(), runs.count, true).size;
+                        lengths.size;
     // Runs are decoded one at a time.
-    if (size + runs.count / 2 < best.size) keep_better(best, {VectorKind::Runs, true, size});
+    if (size + runs.count / 2 < best.size) keep_better(best, {VectorKind::Runs, lengths, size});
   }
   return best;
 }
 
 void write_as(const Choice& choice, const uint32_t* values, size_t count, Buffer& out) {
   if (choice.kind == VectorKind::Packed) {
-    return write_packed(values, count, choose_packing(values, count, choice.patched), out);
+    return write_packed(values, count, choose_packing(values, count, choice.packing), out);
   }
-  const Choice packed = {.patched = choice.patched};
+  const Choice packed = {.packing = choice.packing};
   VectorHeader header = {.kind = choice.kind};
   const size_t start = out.size();
   out.extend(sizeof header);

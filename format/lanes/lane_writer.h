@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "format/lanes/packing.h"
 #include "format/lanes/vector_format.h"
 #include "zebra/buffer.h"
 
@@ -17,7 +18,7 @@ class LaneWriter {
 
   struct Choice {
     VectorKind kind = VectorKind::Packed;
-    bool patched = false;
+    Packing packing;  // Of the values, the steps or the lengths of the runs.
     size_t size = 0;
   };
 

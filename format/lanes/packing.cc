@@ -41,40 +41,109 @@ size_t marked_size(size_t count, unsigned width, size_t patches, unsigned high_w
          packed_bytes(patches, high_width);
 }
 
-// The best packing with marked patches, going by a sample. It has no patches if none does well.
-Packing choose_marked(const uint32_t* values, size_t count, Extremes<int64_t> range,
-                      int64_t typical, size_t size_to_beat) {
-  const size_t sampled = std::min(count, kValuesSampledForMarks);
-  const auto [min, max] = range;
-  Packing best = {.size = size_to_beat};
-  unsigned best_high_width = 0;
-  const auto try_packing = [&](int64_t base, unsigned width) {
-    const size_t outside = lane_kernels().count_outside(
-        values, sampled, static_cast<uint32_t>(base), static_cast<uint32_t>(low_bits(width)));
-    const auto high_width = static_cast<unsigned>(
-        std::bit_width(static_cast<uint64_t>(((max - base) >> width) - ((min - base) >> width))));
-    const size_t patches = outside * count / sampled;
-    const size_t size = marked_size(count, width, patches, high_width);
-    if (size < best.size) {
-      best = {static_cast<uint32_t>(base), width, patches, kMarkedPatches, size};
-      best_high_width = high_width;
-    }
-    return 4 * outside < 3 * sampled;
-  };
-  for (auto width = static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(max - min) >> 1));
-       width-- > 0;) {
-    if (marked_size(count, width, 0, 0) >= best.size) continue;
-    const auto span = static_cast<int64_t>(low_bits(width));
-    const int64_t centred = std::clamp(typical - span / 2, min, max - span);
-    const bool is_hopeful = centred != min && try_packing(min, width);
-    if (!try_packing(centred, width) && !is_hopeful) break;
-  }
-  if (best.patches == 0) return best;
-  best.patches = lane_kernels().count_outside(values, count, best.base,
-                                              static_cast<uint32_t>(low_bits(best.width)));
-  best.size = marked_size(count, best.width, best.patches, best_high_width);
-  return best;
+unsigned width_of(int64_t span) {
+  return static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(span)));
 }
+
+// Keeps the best packing so far. The first is the one without patches.
+class Search {
+ public:
+  Search(const uint32_t* values, size_t count) : values_(values), count_(count) {
+    const auto extremes = lane_kernels().signed_extremes(values, count);
+    min_ = extremes.min;
+    max_ = extremes.max;
+    full_width_ = width_of(max_ - min_);
+    cost_ = sizeof(VectorHeader) + packed_bytes(count, full_width_);
+    best_ = {.base = static_cast<uint32_t>(min_), .width = full_width_, .size = cost_};
+  }
+
+  const Packing& best() const { return best_; }
+
+  // These two try widths [least, end).
+  void try_listed(unsigned least, unsigned end) {
+    const int64_t typical = typical_value(values_, count_);
+    // Where most values are equal, as the steps of a sparse column are, this rules out most widths.
+    if (values_[count_ / 3] == values_[2 * count_ / 3] && full_width_ > 1) list_from(typical, 0);
+    for (unsigned width = std::min(end, full_width_); width-- > least;) {
+      if (sizeof(VectorHeader) + packed_bytes(count_, width) >= cost_) continue;
+      if (!list_from(base_around(typical, width), width)) break;
+    }
+    // With outliers on both sides, the bulk may fit in half the span once its start is known.
+    const int64_t base = static_cast<int32_t>(best_.base);
+    if (base == min_ || best_.width == 0) return;
+    Vector offsets;
+    std::copy_n(values_, count_, offsets.data());
+    lane_kernels().add_to_each(offsets.data(), count_, -best_.base);
+    list_from(base + lane_kernels().extremes(offsets.data(), count_).min, best_.width - 1);
+  }
+
+  void try_marked(unsigned least, unsigned end) {
+    const int64_t typical = typical_value(values_, count_);
+    const size_t size_to_beat = cost_ - cost_ / kMarkPenaltyShare;
+    Marked best = {.size = size_to_beat};
+    // Returns false if narrower widths are hopeless.
+    const auto sample = [&](int64_t base, unsigned width) {
+      const Marked marked = mark_from(base, width, std::min(count_, kValuesSampledForMarks));
+      if (marked.size < best.size) best = marked;
+      return 4 * marked.patches < 3 * count_;
+    };
+    for (unsigned width = std::min(end, full_width_); width-- > least;) {
+      if (marked_size(count_, width, 0, 0) >= best.size) continue;
+      const int64_t centred = base_around(typical, width);
+      const bool is_hopeful = centred != min_ && sample(min_, width);
+      if (!sample(centred, width) && !is_hopeful) break;
+    }
+    if (best.size == size_to_beat) return;
+    best = mark_from(best.base, best.width, count_);
+    if (best.size >= best_.size) return;
+    best_ = {static_cast<uint32_t>(best.base), best.width, best.patches, kMarkedPatches, best.size};
+  }
+
+ private:
+  struct Marked {
+    int64_t base = 0;
+    unsigned width = 0;
+    size_t patches = 0;
+    size_t size = 0;
+  };
+
+  int64_t base_around(int64_t value, unsigned width) const {
+    const auto span = static_cast<int64_t>(low_bits(width));
+    return std::clamp(value - span / 2, min_, max_ - span);
+  }
+
+  size_t count_outside(int64_t base, unsigned width, size_t count) const {
+    return lane_kernels().count_outside(values_, count, static_cast<uint32_t>(base),
+                                        static_cast<uint32_t>(low_bits(width)));
+  }
+
+  // Returns false if narrower widths are hopeless.
+  bool list_from(int64_t base, unsigned width) {
+    const size_t patches = count_outside(base, width, count_);
+    const size_t patch_bytes = patch_bytes_for(std::max(max_ - base, base - min_), width);
+    const size_t size = sizeof(VectorHeader) + packed_bytes(count_, width) + patches * patch_bytes;
+    if (const size_t cost = size + patches * kPatchPenaltyBits / 8; cost < cost_) {
+      best_ = {static_cast<uint32_t>(base), width, patches, patch_bytes, size};
+      cost_ = cost;
+    }
+    return patches * patch_bytes < cost_;
+  }
+
+  // Going by the first `sampled` values.
+  Marked mark_from(int64_t base, unsigned width, size_t sampled) const {
+    const size_t patches = count_outside(base, width, sampled) * count_ / sampled;
+    const unsigned high_width = width_of(((max_ - base) >> width) - ((min_ - base) >> width));
+    return {base, width, patches, marked_size(count_, width, patches, high_width)};
+  }
+
+  const uint32_t* values_;
+  size_t count_;
+  int64_t min_;
+  int64_t max_;
+  unsigned full_width_;
+  Packing best_;
+  size_t cost_;  // Its size, and something for its patches.
+};
 
 void write_listed(const uint32_t* values, size_t count, const Packing& packing, Buffer& out) {
   uint8_t* at = out.extend(packing.patches * packing.patch_bytes);
@@ -96,58 +165,24 @@ void write_marked(const uint32_t* values, size_t count, const Packing& packing, 
   Vector high;
   kernels.select(values, count, marks.data(), high.data());
   kernels.high_bits(high.data(), packing.patches, packing.base, packing.width);
-  write_packed(high.data(), packing.patches, choose_packing(high.data(), packing.patches, false),
-               out);
+  write_packed(high.data(), packing.patches, choose_packing(high.data(), packing.patches, {}), out);
 }
 
 }  // namespace
 
-Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches) {
-  const LaneKernels& kernels = lane_kernels();
-  const auto extremes = kernels.signed_extremes(values, count);
-  const int64_t min = extremes.min;
-  const int64_t max = extremes.max;
-  const auto full_width = static_cast<unsigned>(std::bit_width(static_cast<uint64_t>(max - min)));
-  Packing best = {.base = static_cast<uint32_t>(min),
-                  .width = full_width,
-                  .size = sizeof(VectorHeader) + packed_bytes(count, full_width)};
-  if (!allow_patches) return best;
+Packing choose_packing(const uint32_t* values, size_t count) {
+  Search search(values, count);
+  search.try_listed(0, 32);
+  search.try_marked(0, 32);
+  return search.best();
+}
 
-  size_t best_cost = best.size;
-  // Returns false if narrower widths are hopeless.
-  const auto try_packing = [&](int64_t base, unsigned width) {
-    Packing packing = {.base = static_cast<uint32_t>(base), .width = width};
-    packing.patches =
-        kernels.count_outside(values, count, packing.base, static_cast<uint32_t>(low_bits(width)));
-    packing.patch_bytes = patch_bytes_for(std::max(max - base, base - min), width);
-    const size_t patches_size = packing.patches * packing.patch_bytes;
-    packing.size = sizeof(VectorHeader) + packed_bytes(count, width) + patches_size;
-    const size_t cost = packing.size + packing.patches * kPatchPenaltyBits / 8;
-    if (cost < best_cost) {
-      best = packing;
-      best_cost = cost;
-    }
-    return patches_size < best_cost;
-  };
-  const int64_t typical = typical_value(values, count);
-  // Where most values are equal, as the steps of a sparse column are, this rules out most widths.
-  if (values[count / 3] == values[2 * count / 3] && full_width > 1) try_packing(typical, 0);
-  for (unsigned width = full_width; width-- > 0;) {
-    if (sizeof(VectorHeader) + packed_bytes(count, width) >= best_cost) continue;
-    const auto span = static_cast<int64_t>(low_bits(width));
-    if (!try_packing(std::clamp(typical - span / 2, min, max - span), width)) break;
-  }
-  // With outliers on both sides, the bulk may fit in half the span once its start is known.
-  const int64_t base = static_cast<int32_t>(best.base);
-  if (base != min && best.width != 0) {
-    Vector offsets;
-    std::copy_n(values, count, offsets.data());
-    kernels.add_to_each(offsets.data(), count, -best.base);
-    try_packing(base + kernels.extremes(offsets.data(), count).min, best.width - 1);
-  }
-  const Packing marked =
-      choose_marked(values, count, {min, max}, typical, best_cost - best_cost / kMarkPenaltyShare);
-  return marked.patches != 0 && marked.size < best.size ? marked : best;
+Packing choose_packing(const uint32_t* values, size_t count, const Packing& model) {
+  Search search(values, count);
+  const unsigned least = std::max(model.width, 1U) - 1;
+  if (model.patch_bytes == kMarkedPatches) search.try_marked(least, model.width + 2);
+  if (model.patch_bytes > kMarkedPatches) search.try_listed(least, model.width + 2);
+  return search.best();
 }
 
 void write_packed(const uint32_t* values, size_t count, const Packing& packing, Buffer& out) {

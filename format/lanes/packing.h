@@ -17,7 +17,10 @@ struct Packing {
 };
 
 // The smallest packing that a quick search finds for 1 to 1,024 values.
-Packing choose_packing(const uint32_t* values, size_t count, bool allow_patches);
+Packing choose_packing(const uint32_t* values, size_t count);
+
+// The same, sooner, among the packings that are like `model`.
+Packing choose_packing(const uint32_t* values, size_t count, const Packing& model);
 
 void write_packed(const uint32_t* values, size_t count, const Packing& packing, Buffer& out);
 

@@ -69,8 +69,12 @@ void read_vector(ByteReader& from, size_t count, VectorKind last_kind, uint32_t*
   if (header.kind == VectorKind::Packed) {
     const Bytes packed = body.take(packed_bytes(count, header.width));
     kernels.unpack(packed.data(), count, header.base, header.width, out);
-    apply_patches(header, body.rest(), count, 0, count, out);
+    if (!body.rest().empty()) apply_patches(header, body.rest(), count, 0, count, out);
   } else if (header.kind == VectorKind::Delta) {
+    const auto steps = ByteReader(body).read<VectorHeader>();
+    if (steps.kind == VectorKind::Packed && steps.size == 0 && steps.width == 0) {
+      return kernels.count_up(header.base + steps.base, steps.base, count, out);
+    }
     read_vector(body, count, VectorKind::Packed, out);
     kernels.running_sums(out, count, header.base, out);
   } else {

@@ -113,6 +113,8 @@ void mark_matches(const Like& like, const Column& column, uint8_t* bits) {
   });
 }
 
+std::string longest_literal(const Like& like) { return Pattern(like).longest_literal(); }
+
 void mark_holders(std::string_view literal, const Column& column, uint8_t* bits) {
   for_each_holder(column, literal, [&](size_t row) { put_bit(bits, row, true); });
 }

@@ -11,6 +11,9 @@ namespace zebra {
 // not.
 void mark_matches(const Like& like, const Column& column, uint8_t* bits);
 
+// A text that every match holds. It may be empty.
+std::string longest_literal(const Like& like);
+
 // Sets the bit of each value that holds `literal`, which is not empty.
 void mark_holders(std::string_view literal, const Column& column, uint8_t* bits);
 

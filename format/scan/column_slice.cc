@@ -17,6 +17,19 @@ bool runs_on_codes(const ValueTest& test, const Type& type) {
                                                   : !std::holds_alternative<IsNull>(test);
 }
 
+// Of the rows whose bit is set, finds those that pass. What becomes of other bits is left open.
+void sift(const Sieve& sieve, const ValueTest& test, const Type& type, ByteReader& page,
+          size_t rows, uint8_t* bits) {
+  Column values = empty_column(type);
+  sieve.decode(page, rows, bits, values);
+  Buffer passed = test_values(test, type, values);
+  const auto* like = std::get_if<Like>(&test);
+  const bool others_pass = like != nullptr && like->negated;
+  if (others_pass) invert_bits(passed.data(), values.length);
+  thin_out_bits(bits, rows, passed.data());
+  if (others_pass) invert_bits(bits, rows);
+}
+
 }  // namespace
 
 ColumnSlice::ColumnSlice(const OpenChunk& chunk, size_t first, size_t rows, Neighbour neighbour)
@@ -99,7 +112,7 @@ void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selectio
   };
   ByteReader bytes = pages_.open(page);
   const PageValidity valid(bytes, head_.pages[page].null_count, tested);
-  PageBits passed;
+  PageBits passed{};
   if (const auto* is_null = std::get_if<IsNull>(&test)) {
     copy_bits(valid.bits(), 0, passed.data(), 0, tested.count);
     if (!is_null->negated) invert_bits(passed.data(), tested.count);
@@ -109,6 +122,9 @@ void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selectio
     PageLane codes;
     read_codes(page, bytes, tested, valid, codes.data());
     chunk_.passing(test).mark(codes.data(), tested.count, passed.data());
+  } else if (const Sieve* sieve = picks ? nullptr : chunk_.sieve(test)) {
+    copy_bits(mask, 0, passed.data(), 0, tested.rows);
+    sift(*sieve, test, type, bytes, tested.rows, passed.data());
   } else {
     Column values = empty_column(type);
     read_values(page, bytes, tested, valid, values);

@@ -2,10 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "format/column/stored_form.h"
+#include "format/predicate/like.h"
 #include "zebra/text.h"
 
 namespace zebra {
+namespace {
+
+std::string word_to_find(const ValueTest& test) {
+  if (const auto* like = std::get_if<Like>(&test)) return longest_literal(*like);
+  const auto* texts = std::get_if<InTextRanges>(&test);
+  if (texts == nullptr || texts->ranges.empty() || !texts->ranges.back().high) return "";
+  // Whatever lies between two texts starts with what they have in common.
+  const std::string& low = texts->ranges.front().low;
+  return {low.begin(), std::ranges::mismatch(low, *texts->ranges.back().high).in1};
+}
+
+}  // namespace
 
 OpenChunk::OpenChunk(const OpenPart& part, size_t stripe, uint64_t first_row, size_t column)
     : field_(*part.layout().column(column).field),
@@ -30,6 +45,14 @@ const CodeSet& OpenChunk::passing(const ValueTest& test) const {
   const Codebook& codebook = *head().codebook;
   const std::lock_guard lock(mutex_);
   return code_sets_.try_emplace(&test, codebook, test).first->second;
+}
+
+const Sieve* OpenChunk::sieve(const ValueTest& test) const {
+  const Decoder& decoder = *head().decoder;
+  const std::lock_guard lock(mutex_);
+  const auto [place, is_new] = sieves_.try_emplace(&test);
+  if (is_new) place->second = decoder.sieve(word_to_find(test));
+  return place->second.get();
 }
 
 void OpenChunk::fail(std::string_view problem) const {

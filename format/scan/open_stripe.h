@@ -30,6 +30,9 @@ class OpenChunk {
   // Requires a codebook. `test` is known by its address.
   const CodeSet& passing(const ValueTest& test) const;
 
+  // Null unless it helps. A value that it drops fails the test or, for NOT LIKE, passes it.
+  const Sieve* sieve(const ValueTest& test) const;
+
   // Runs `function`, and says of what it finds wrong that it is in rows [first, first + count).
   template <typename Function>
   decltype(auto) reading(size_t first, size_t count, Function&& function) const {
@@ -50,6 +53,7 @@ class OpenChunk {
   mutable std::mutex mutex_;
   mutable std::optional<ChunkHead> head_;
   mutable std::map<const ValueTest*, CodeSet> code_sets_;
+  mutable std::map<const ValueTest*, std::unique_ptr<Sieve>> sieves_;
 };
 
 // Safe to share between threads.

@@ -6,6 +6,7 @@
 #include "format/column/text_column.h"
 #include "format/encoding/plain.h"
 #include "format/encoding/symbols/training.h"
+#include "format/encoding/symbols/word_finder.h"
 #include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
@@ -18,6 +19,9 @@ constexpr size_t kLeastTextRemembered = size_t{512} << 10;
 constexpr double kTolerableLoss = 1.08;
 constexpr size_t kPlacesProbed = 8;
 constexpr size_t kBytesProbed = 2048;
+
+// Most values hold a shorter one.
+constexpr size_t kShortestWordSifted = 3;
 
 class SymbolsEncoder final : public Encoder {
  public:
@@ -48,7 +52,7 @@ class SymbolsEncoder final : public Encoder {
   LaneWriter codes_lane_;
 };
 
-// Room for some codes, behind an entry that `append_symbols` needs.
+// Room for some codes, behind an entry for what comes before the first.
 class Codes {
  public:
   explicit Codes(size_t count) : memory_((kPackedColumns + count) * sizeof(uint32_t)) {}
@@ -95,6 +99,75 @@ class SymbolsIndex final : public PageIndex {
   LaneIndex codes_;
 };
 
+// The lanes of one page.
+class CodedTexts {
+ public:
+  CodedTexts(ByteReader& page, size_t rows) : rows_(rows), codes_(read_counts(page)) {
+    read_lane(page, total_, codes_.data());
+  }
+
+  // Clears the bits of the rows in which `finder` finds nothing.
+  void sift(const WordFinder& finder, uint8_t* bits) {
+    const LaneKernels& kernels = lane_kernels();
+    Codes starts(total_);
+    starts.data()[-1] = 0;
+    finder.count_starts(codes_.data(), total_, starts.data());
+    PageLane before;  // Each row, and then the end.
+    before[0] = 0;
+    kernels.look_up(starts.data() - 1, total_ + 1, ends_.data(), rows_, before.data() + 1);
+    kernels.subtract(before.data() + 1, before.data(), rows_, before.data());
+    Buffer holders = make_bits(rows_, false);
+    kernels.mark_inside(before.data(), rows_, 1, UINT32_MAX - 1, holders.data());
+    and_bits(bits, holders.data(), rows_);
+  }
+
+  void append(const Gatherer& symbols, const Selection& wanted, Column& out) && {
+    if (wanted.is_all()) return append_symbols(symbols, codes_, ends_.data(), rows_, out);
+    Codes kept(total_);
+    PageLane kept_ends;
+    uint32_t end = 0;
+    uint32_t* next_end = kept_ends.data();
+    for_each_bit(wanted.bits, rows_, true, [&](size_t row) {
+      const uint32_t start = row == 0 ? 0 : ends_[row - 1];
+      copy_with_slack(kept.data() + end, codes_.data() + start,
+                      (ends_[row] - start) * sizeof(uint32_t));
+      *next_end++ = end += ends_[row] - start;
+    });
+    append_symbols(symbols, kept, kept_ends.data(), wanted.count, out);
+  }
+
+ private:
+  size_t read_counts(ByteReader& page) {
+    read_lane(page, rows_, ends_.data());
+    total_ = lane_kernels().sum(ends_.data(), rows_);
+    require(total_ <= kMaxChunkBytes, "it holds more text than a chunk can");
+    require_lane(page, total_);
+    lane_kernels().running_sums(ends_.data(), rows_, 0, ends_.data());
+    return total_;
+  }
+
+  PageLane ends_;  // Of each row's codes.
+  size_t rows_;
+  size_t total_;
+  Codes codes_;
+};
+
+class SymbolsSieve final : public Sieve {
+ public:
+  SymbolsSieve(const Gatherer& symbols, WordFinder finder)
+      : symbols_(symbols), finder_(std::move(finder)) {}
+
+  void decode(ByteReader& page, size_t rows, uint8_t* bits, Column& out) const override {
+    CodedTexts texts(page, rows);
+    texts.sift(finder_, bits);
+    std::move(texts).append(symbols_, Selection::of(bits, rows), out);
+  }
+
+ private:
+  const Gatherer& symbols_;
+  WordFinder finder_;
+};
+
 class SymbolsDecoder final : public Decoder {
  public:
   explicit SymbolsDecoder(Column symbols) : symbols_(std::move(symbols)), gatherer_({}, symbols_) {}
@@ -102,44 +175,21 @@ class SymbolsDecoder final : public Decoder {
   std::string name() const override { return "symbols"; }
 
   void decode(ByteReader& page, const Selection& wanted, Column& out) const override {
-    const LaneKernels& kernels = lane_kernels();
-    PageLane counts;
-    read_lane(page, wanted.rows, counts.data());
-    const size_t total = kernels.sum(counts.data(), wanted.rows);
-    require(total <= kMaxChunkBytes, "it holds more text than a chunk can");
-    require_lane(page, total);
-    Codes codes(total);
-    if (wanted.is_all()) {
-      read_lane(page, total, codes.data());
-    } else {
-      read_wanted_codes(page, wanted, counts.data(), total, codes.data());
-      kernels.select(counts.data(), wanted.rows, wanted.bits, counts.data());
-    }
-    kernels.running_sums(counts.data(), wanted.count, 0, counts.data());
-    append_symbols(gatherer_, codes, counts.data(), wanted.count, out);
+    CodedTexts(page, wanted.rows).append(gatherer_, wanted, out);
   }
 
   std::unique_ptr<PageIndex> index(ByteReader& page, size_t rows) const override {
     return std::make_unique<SymbolsIndex>(gatherer_, page, rows);
   }
 
+  std::unique_ptr<Sieve> sieve(std::string_view word) const override {
+    if (word.size() < kShortestWordSifted) return nullptr;
+    return std::make_unique<SymbolsSieve>(gatherer_, WordFinder(symbols_, word));
+  }
+
   size_t memory() const override { return gatherer_.memory(); }
 
  private:
-  static void read_wanted_codes(ByteReader& page, const Selection& wanted, const uint32_t* counts,
-                                size_t total, uint32_t* out) {
-    Buffer all(total * sizeof(uint32_t));
-    read_lane(page, total, all.as<uint32_t>());
-    PageLane ends;
-    lane_kernels().running_sums(counts, wanted.rows, 0, ends.data());
-    size_t kept = 0;
-    for_each_bit(wanted.bits, wanted.rows, true, [&](size_t row) {
-      copy_with_slack(out + kept, all.as<uint32_t>() + ends[row] - counts[row],
-                      counts[row] * sizeof(uint32_t));
-      kept += counts[row];
-    });
-  }
-
   Column symbols_;
   Gatherer gatherer_;
 };
