@@ -25,7 +25,8 @@ void write_zebra(const Rows& rows, const std::string& path) {
   std::vector<Value> values(schema.fields.size());
   rows.for_each([&](int64_t key, const Batch& batch, size_t row) {
     for (size_t i = 0; i < batch.columns.size(); ++i) {
-      values[i] = value_at(schema.fields[i].type, batch.columns[i], row);
+      // Made in place, as in `insert({...})`. A copy would wait for the stores that made it.
+      new (&values[i]) Value(value_at(schema.fields[i].type, batch.columns[i], row));
     }
     values.back() = key;
     inserter.insert(values);

@@ -206,7 +206,7 @@ void CachedChunk::expand_codes(Rows rows, size_t count, Column& out) const {
   read_lanes(rows, codes.data());
   if (!sources_.empty()) add_guesses(rows, count, codes.data());
   if (has_nulls_) {
-    PageBits valid;
+    PageBits valid{};
     size_t done = 0;
     for_each_page(rows, [&](const CachedPage& page, size_t first, size_t taken) {
       page.validity() != nullptr ? copy_bits(page.validity(), first, valid.data(), done, taken)

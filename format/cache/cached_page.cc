@@ -19,7 +19,7 @@ struct Gaps {
     values = count_bits(valid.data(), count);
   }
 
-  PageBits valid;
+  PageBits valid{};
   size_t first_value;
   size_t values;
 };
