@@ -3,6 +3,7 @@
 #include "format/column/null_kernels.h"
 #include "format/column/stored_form.h"
 #include "format/column/text_column.h"
+#include "format/file/page_validity.h"
 
 namespace zebra {
 namespace {
@@ -136,12 +137,11 @@ void ChunkWriter::find_page_bounds_from_codes(const Type& type) {
 size_t ChunkWriter::encode_page(size_t page, Buffer& out) {
   const size_t rows = page_length(page);
   const size_t null_count = validity_.empty() ? 0 : rows - count_bits(page_validity(page), rows);
-  PageLane room;
   if (null_count != 0 && null_count != rows) {
-    lane_kernels().spread_bits(page_validity(page), rows, room.data());
-    validity_lane_.write(room.data(), rows, out);
+    write_validity(page_validity(page), rows, validity_lane_, out);
   }
   if (codebook_ != nullptr) {
+    PageLane room;
     const std::span<const uint32_t> codes = page_codes(page, room);
     codes_lane_.write(codes.data(), codes.size(), out);
   } else {

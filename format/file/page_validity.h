@@ -9,12 +9,17 @@
 
 namespace zebra {
 
+class LaneWriter;
+
 // A bit for each row of a page.
 struct PageBits {
   uint8_t* data() { return bytes.data(); }
   const uint8_t* data() const { return bytes.data(); }
   std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes;
 };
+
+// Starts a page that has both nulls and values. `bits` has the slack of a Buffer.
+void write_validity(const uint8_t* bits, size_t rows, LaneWriter& lane, Buffer& out);
 
 // Takes the start of a page, and writes a bit for each row: whether it is not null.
 void read_validity(ByteReader& page, size_t rows, size_t null_count, uint8_t* bits);

@@ -1,5 +1,6 @@
 """One stored column of one stripe: its head, pages and statistics in spec/data-file.md."""
 
+import bisect
 import zlib
 from dataclasses import dataclass
 
@@ -90,8 +91,17 @@ def _read_prediction(head, codes_of):
     return [guesses[code] for code in first]
 
 
+def _read_presence(page, rows):
+    count = page.number(2, "changes")
+    if not count:
+        bits = page.number((rows + 7) // 8, "a bit for each row")
+        return [bits >> row & 1 for row in range(rows)]
+    changes = read_lane(page, count)
+    return [1 - bisect.bisect_right(changes, row) % 2 for row in range(rows)]
+
+
 def _read_page(page, rows, nulls, decoder, stored, guesses):
-    present = read_lane(page, rows) if 0 < nulls < rows else [not nulls] * rows
+    present = _read_presence(page, rows) if 0 < nulls < rows else [not nulls] * rows
     assert present.count(0) == nulls
     keeps_nulls = stored == TEXT and not decoder.of_code
     kept = [row for row in range(rows) if present[row] or keeps_nulls]
