@@ -94,7 +94,7 @@ def _read_prediction(head, codes_of):
 def _read_presence(page, rows):
     count = page.number(2, "changes")
     if not count:
-        bits = page.number((rows + 7) // 8, "a bit for each row")
+        bits = int.from_bytes(page.bytes((rows + 7) // 8, "a bit for each row"), "little")
         return [bits >> row & 1 for row in range(rows)]
     changes = read_lane(page, count)
     return [1 - bisect.bisect_right(changes, row) % 2 for row in range(rows)]
