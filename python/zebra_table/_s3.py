@@ -63,7 +63,7 @@ def _has_ended(control: socket.socket) -> bool:
 
 def _start(options: dict[str, str]) -> socket.socket:
     if importlib.util.find_spec("obstore") is None:
-        raise InvalidArgument("a table at an S3 URL needs: pip install 'zebra-table[s3]'")
+        raise InvalidArgument("a table at an S3 URL needs obstore: pip install obstore")
     control, far_end = socket.socketpair()
     control.setblocking(True)  # Whatever the program's default time-out is.
     with far_end:
