@@ -49,13 +49,20 @@ bool all_ascii(const uint8_t* bytes, size_t size) {
   return seen < 0x80;
 }
 
-void lower_capitals(uint8_t* bytes, size_t size) {
+bool lower_capitals(const uint8_t* bytes, size_t size, uint8_t* out) {
   const hn::CappedTag<uint8_t, 64> tag;
+  const hn::RebindToSigned<decltype(tag)> signed_tag;
+  auto pairs = hn::Zero(tag);  // Its top bits mark two bytes in a row that are not ASCII.
   for (size_t at = 0; at < size; at += hn::Lanes(tag)) {
     const auto text = hn::LoadU(tag, bytes + at);
+    auto next = hn::LoadU(tag, bytes + at + 1);
+    if (size - at <= hn::Lanes(tag))
+      next = hn::IfThenElseZero(hn::FirstN(tag, size - at - 1), next);
+    pairs = hn::Or(pairs, hn::And(text, next));
     const auto is_capital = hn::Lt(hn::Sub(text, hn::Set(tag, 'A')), hn::Set(tag, 26));
-    hn::StoreU(hn::Or(text, hn::IfThenElseZero(is_capital, hn::Set(tag, 0x20))), tag, bytes + at);
+    hn::StoreU(hn::Or(text, hn::IfThenElseZero(is_capital, hn::Set(tag, 0x20))), tag, out + at);
   }
+  return !hn::AllFalse(signed_tag, hn::Lt(hn::BitCast(signed_tag, pairs), hn::Zero(signed_tag)));
 }
 
 }  // namespace
@@ -69,9 +76,8 @@ HWY_EXPORT(search);
 HWY_EXPORT(all_ascii);
 HWY_EXPORT(lower_capitals);
 
-bool lower_ascii(uint8_t* bytes, size_t size) {
-  HWY_DYNAMIC_DISPATCH(lower_capitals)(bytes, size);
-  return is_ascii(bytes, size);
+bool lower_ascii(const uint8_t* bytes, size_t size, uint8_t* out) {
+  return HWY_DYNAMIC_DISPATCH(lower_capitals)(bytes, size, out);
 }
 
 bool is_ascii(const uint8_t* bytes, size_t size) {

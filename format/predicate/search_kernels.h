@@ -12,7 +12,8 @@ size_t find_text(std::string_view text, std::string_view needle);
 
 bool is_ascii(const uint8_t* bytes, size_t size);
 
-// Lowers only ASCII letters, and returns whether all was ASCII. `bytes` must have slack too.
-bool lower_ascii(uint8_t* bytes, size_t size);
+// Copies `bytes` with ASCII letters lowered. Returns whether they may hold a longer character.
+// Both places must have slack too, and may be the same.
+bool lower_ascii(const uint8_t* bytes, size_t size, uint8_t* out);
 
 }  // namespace zebra

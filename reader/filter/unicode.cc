@@ -64,8 +64,9 @@ bool CaselessSearch::is_found_in(std::string_view bytes) const {
     return std::string_view(scratch.data(), text.copy(scratch.data(), text.size()));
   };
   std::string_view text = with_slack(bytes);
-  if (!lower_ascii(reinterpret_cast<uint8_t*>(scratch.data()), text.size()) &&
-      (!needle_is_ascii_ || lowers_to_ascii(text))) {
+  auto* lowered = reinterpret_cast<uint8_t*>(scratch.data());
+  const bool has_others = lower_ascii(lowered, text.size(), lowered);
+  if (needle_is_ascii_ ? has_others && lowers_to_ascii(text) : !is_ascii(lowered, text.size())) {
     text = with_slack(lower_case(bytes));
   }
   return find_text(text, needle_) != text.size();
@@ -74,10 +75,9 @@ bool CaselessSearch::is_found_in(std::string_view bytes) const {
 Buffer CaselessSearch::candidates(const Column& texts) const {
   if (needle_.empty() || !needle_is_ascii_) return make_bits(texts.length, true);
   Buffer bits = make_bits(texts.length, false);
-  Column lower = {.length = texts.length};
+  Column lower = {.length = texts.length, .values = Buffer(texts.values.size())};
   lower.offsets.append(texts.offsets.data(), texts.offsets.size());
-  lower.values.append(texts.values.data(), texts.values.size());
-  if (!lower_ascii(lower.values.data(), lower.values.size())) {
+  if (lower_ascii(texts.values.data(), texts.values.size(), lower.values.data())) {
     for (const std::string_view sign : kLowerToAscii) mark_holders(sign, lower, bits.data());
   }
   mark_holders(needle_, lower, bits.data());
