@@ -72,7 +72,9 @@ BatchStream BasicTable::Reader::take(std::vector<uint64_t> rows,
   }
   const auto taker = std::make_shared<Taker>(source_, bind_projection(columns, source_->schema()),
                                              std::move(rows));
-  return make_stream(taker->schema(), [taker] { return taker->next(); });
+  Schema schema = taker->schema();
+  schema.metadata = source_->schema().metadata;
+  return make_stream(std::move(schema), [taker] { return taker->next(); });
 }
 
 }  // namespace zebra

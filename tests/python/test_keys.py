@@ -382,3 +382,8 @@ assert all(table.get(k) == [{"k": k, "v": k}] for k in range(600))
 assert len(table.splits(0, "part")) == 300 and len(table.splits(7, "key")) == 7
 """
     subprocess.run([sys.executable, "-c", script, os.fspath(path)], check=True)
+
+
+def test_a_take_keeps_the_metadata_of_the_schema(path):
+    zt.write(path, pa.table({"n": [1, 2]}, metadata={"origin": "here"}))
+    assert pa.table(zt.open(path).take([1])).schema.metadata == {b"origin": b"here"}
