@@ -175,7 +175,10 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
         keys.write_text("\n".join(random.Random(3).choices(shape.table["key"].to_pylist(), k=GETS)))
         works = {"HBase full scan": ("scan", ""), f"HBase get: {GETS:,} rows": ("get", keys)}
         works |= {f"HBase filtered: {name}": ("scan", text) for name, text in shape.filters.items()}
-        works["HBase filtered: prefix, 0.1%, already open"] = ("rescan", KEY_FILTERS["prefix, 0.1%"])
+        works["HBase filtered: prefix, 0.1%, already open"] = (
+            "rescan",
+            KEY_FILTERS["prefix, 0.1%"],
+        )
 
         print(f"\n{shape.name}: {ROWS:,} rows of about 10 cells\n{HEADER}")
         session = Session(shape.name, None, options, scratch)

@@ -23,6 +23,9 @@ constexpr size_t kRowsPerCountedRow = 8;
 // Decoders make room a little ahead of what they write.
 constexpr size_t kTextHeadroom = 32 << 10;
 
+// That room, and what the pool adds to a size.
+constexpr size_t kMostUnusedBytes = 2 * kTextHeadroom;
+
 }  // namespace
 
 template <typename Function>
@@ -90,7 +93,10 @@ size_t CachedChunk::memory() const {
          head_->decoder->memory() + head_->prediction.memory();
 }
 
-size_t CachedChunk::Whole::memory() const { return sizeof *this + column_bytes(values); }
+size_t CachedChunk::Whole::memory() const {
+  const size_t bytes = column_bytes(values);
+  return sizeof *this + bytes + std::min(bytes, kMostUnusedBytes);
+}
 
 void CachedChunk::fail(std::string_view problem) const {
   reading([&] { malformed(problem); });
@@ -127,7 +133,7 @@ std::unique_ptr<CachedChunk::Whole> CachedChunk::load_whole(bool spare) const {
   auto loaded = std::make_unique<Whole>();
   loaded->spare = spare;
   Column& values = loaded->values = empty_column(stored_type(field_.type));
-  values.values.reserve(decoded_size_ + std::min(decoded_size_, kTextHeadroom));
+  values.values.reserve(decoded_size_ + (width_ == 0 ? std::min(decoded_size_, kTextHeadroom) : 0));
   if (width_ == 0) values.offsets.reserve((length_ + 1) * sizeof(uint32_t));
   const std::array all = {RowRange{0, length_}};
   load_pages(all);
@@ -136,17 +142,14 @@ std::unique_ptr<CachedChunk::Whole> CachedChunk::load_whole(bool spare) const {
   return loaded;
 }
 
-const CachedChunk::Whole* CachedChunk::whole_if_popular(Rows rows) const {
+const CachedChunk::Whole* CachedChunk::whole_if_popular(size_t row) const {
   const Whole* known = whole_.find();
-  for (size_t i = 0; known == nullptr && i < rows.size(); ++i) {
-    if (rows[i].begin % kRowsPerCountedRow != 0 || !head_) continue;
-    known = cache_.get_if_popular(whole_, this, [&] {
-      const size_t pages = head_->page_offsets.back() - head_->page_offsets[0];
-      const size_t offsets = width_ == 0 ? length_ * sizeof(uint32_t) : 0;
-      return cache_.has_room(pages + decoded_size_ + offsets) ? load_whole(true) : nullptr;
-    });
-  }
-  return known;
+  if (known != nullptr || row % kRowsPerCountedRow != 0 || !head_) return known;
+  return cache_.get_if_popular(whole_, this, [&] {
+    const size_t pages = head_->page_offsets.back() - head_->page_offsets[0];
+    const size_t offsets = width_ == 0 ? length_ * sizeof(uint32_t) : 0;
+    return cache_.has_room(pages + decoded_size_ + offsets) ? load_whole(true) : nullptr;
+  });
 }
 
 void CachedChunk::read(Rows rows, Column& out, size_t& bytes_left) const {
@@ -156,7 +159,7 @@ void CachedChunk::read(Rows rows, Column& out, size_t& bytes_left) const {
     throw TooMuchText(fmt::format("the rows hold more than 2 GiB of column {}: scan them instead",
                                   quoted_for_message(field_.name)));
   }
-  if (const Whole* known = whole_if_popular(rows)) {
+  if (const Whole* known = whole_if_popular(rows[0].begin)) {
     for (const RowRange range : rows) copy_values(known->values, range, out);
   } else {
     size_t count = 0;

@@ -79,7 +79,7 @@ class CachedChunk : public Cache::Entry {
   void find_sources();
   std::unique_ptr<CachedPage> load_page(size_t index, PageReader& reader) const;
   std::unique_ptr<Whole> load_whole(bool spare) const;
-  const Whole* whole_if_popular(Rows rows) const;
+  const Whole* whole_if_popular(size_t row) const;
   void copy_values(const Column& all, RowRange rows, Column& out) const;
   void read_pages(Rows rows, size_t count, Column& out) const;
   void expand_codes(Rows rows, size_t count, Column& out) const;

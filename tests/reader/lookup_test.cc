@@ -196,8 +196,8 @@ TEST_F(BytesRead, ATakeStopsAtItsBudgetWhenLaterRowsAreLarge) {
 }
 
 TEST_F(BytesRead, WhatIsKeptDecodedGivesWayToPages) {
-  // It has room for all pages, but not for the decoded keys of one part as well.
-  const Reader bounded("table", {.storage = storage, .memory_budget = size_t{4400} << 10});
+  // It has room for the pages that are read, but not for the decoded keys of one part as well.
+  const Reader bounded("table", {.storage = storage, .memory_budget = size_t{3800} << 10});
   const Lookup keys = bounded.lookup({.columns = Texts{"k"}});
   for (int64_t row = 0; row < kRows / 2; row += 5) ASSERT_EQ(keys.get({key_of(row)}).num_rows, 1);
   for (int pass = 0; pass < 2; ++pass) {
