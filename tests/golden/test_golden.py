@@ -71,7 +71,7 @@ def test_verify(path):
 
 def test_take(path, case):
     positions = some(list(range(len(case.rows))))[::-1]
-    taken = pa.table(zt.open(path).take(positions)).replace_schema_metadata(case.schema.metadata)
+    taken = pa.table(zt.open(path).take(positions))
     assert_same(taken, case.arrow([case.rows[i] for i in positions]))
 
 
