@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/column/reverse.h"
 #include "reader/keys/row_fetcher.h"
 
 namespace zebra {
@@ -10,15 +11,6 @@ namespace {
 constexpr size_t kMostRows = 1024;
 constexpr size_t kMostColumns = 64;
 constexpr size_t kMostBytes = size_t{1} << 20;
-
-std::vector<RowRange> backwards(const RowRanges& rows) {
-  std::vector<RowRange> each;
-  for (const auto [begin, end] : rows) {
-    for (uint64_t row = begin; row < end; ++row) each.push_back({row, row + 1});
-  }
-  std::ranges::reverse(each);
-  return each;
-}
 
 }  // namespace
 
@@ -37,8 +29,10 @@ BatchSource fetch_few_rows(std::shared_ptr<const OpenUnion> source, size_t table
     try {
       Batch batch;
       RowFetcher(*source, table, scan.columns)
-          .fetch(scan.reversed ? backwards(scan.rows) : scan.rows, batch,
-                 std::min(kMostBytes, options.memory_budget / 2));
+          .fetch(scan.rows, batch, std::min(kMostBytes, options.memory_budget / 2));
+      for (size_t i = 0; scan.reversed && i < batch.columns.size(); ++i) {
+        reverse_rows(scan.columns[i].field.type, batch.columns[i]);
+      }
       rest = [] { return std::nullopt; };
       return batch;
     } catch (const TooMuchText&) {
