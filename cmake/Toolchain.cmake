@@ -32,7 +32,7 @@ set(unused_targets HWY_SSSE3 HWY_SSE4 HWY_AVX3 HWY_AVX3_DL
                    HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
 list(JOIN unused_targets | unused_targets)
 add_compile_definitions("HWY_DISABLED_TARGETS=(${unused_targets})")
-set(ZEBRA_KERNEL_OPTIONS -O3 -ftree-vectorize)
+set(ZEBRA_KERNEL_OPTIONS -O3)
 
 if(ZEBRA_SANITIZE)
   set(ZEBRA_KERNEL_OPTIONS "")

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "meta/protocol/records.h"
 #include "writer/inserter_impl.h"
 #include "writer/rows/conform.h"

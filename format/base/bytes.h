@@ -16,6 +16,8 @@ static_assert(std::endian::native == std::endian::little, "files are read in pla
 
 using Bytes = std::span<const uint8_t>;
 
+constexpr size_t kCacheLine = 64;
+
 template <typename T>
 T load(const void* from) {
   T value;
@@ -79,9 +81,6 @@ class ByteReader {
   T read() {
     return load<T>(take(sizeof(T)).data());
   }
-
-  // Bytes that follow their u32 length.
-  Bytes take_sized() { return take(read<uint32_t>()); }
 
  private:
   Bytes rest_;

@@ -12,7 +12,6 @@ namespace zebra {
 namespace {
 
 constexpr size_t kLargestBlock = size_t{256} << 10;
-constexpr size_t kCacheLine = 64;
 
 }  // namespace
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/file/page_validity.h"
 
 namespace zebra {

@@ -3,9 +3,9 @@
 
 #include "format/base/bits.h"
 #include "format/base/ordinal.h"
+#include "format/column/pick_rows.h"
 #include "format/column/reverse.h"
 #include "format/column/text_column.h"
-#include "format/key/pick_rows.h"
 
 namespace zebra {
 namespace {

@@ -7,9 +7,8 @@
 // exponent does the work of ALP's two.
 //
 //   header  u8 exponent, u8 1 if there are repairs, then the header of the digits, as Int64
-//   page    the digits; if there are repairs, u8 0, or u8 1 and a lane for each 32 bits of the
-//   type.
-//           XORed into the quotients, that restores NaN, -0 and whatever else has no digits
+//   page    the digits. If there are repairs: u8 0, or u8 1 and a lane for each 32 bits of the
+//           type. XORed into the quotients, they restore NaN, -0 and whatever else has no digits.
 //
 // Without repairs, the codes of the digits are in the order of the values, and serve as theirs.
 

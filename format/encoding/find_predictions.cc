@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/encoding/page_size.h"
 #include "format/lanes/lane_kernels.h"
 #include "format/lanes/lane_writer.h"

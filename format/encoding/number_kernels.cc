@@ -112,7 +112,7 @@ void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
       hn::StoreInterleaved2(ranks, hn::BitCast(tag, signs), tag, words + 2 * i);
     }
   };
-  constexpr size_t kValuesInLine = 64 / sizeof(uint64_t) / kWords;
+  constexpr size_t kValuesInLine = kCacheLine / sizeof(uint64_t) / kWords;
 #pragma GCC unroll 4
   for (size_t first = 0; first < count; first += kValuesInLine) {
     prefetch_output(words + kWords * first);

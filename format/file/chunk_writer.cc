@@ -1,6 +1,6 @@
 #include "format/file/chunk_writer.h"
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/column/stored_form.h"
 #include "format/column/text_column.h"
 #include "format/file/page_validity.h"

@@ -1,6 +1,6 @@
 #include "format/file/page_validity.h"
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
 

@@ -18,7 +18,7 @@ struct PageBits {
   std::array<uint8_t, kMaxPageRows / 8 + sizeof(uint64_t)> bytes;
 };
 
-// Starts a page that has both nulls and values. `bits` has the slack of a Buffer.
+// Starts a page that has both nulls and values.
 void write_validity(const uint8_t* bits, size_t rows, LaneWriter& lane, Buffer& out);
 
 // Takes the start of a page, and writes a bit for each row: whether it is not null.

@@ -1,6 +1,6 @@
 #include "format/key/key_samples.h"
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 
 namespace zebra {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "format/base/ordinal.h"
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "zebra/text.h"
 
 namespace zebra {

@@ -9,7 +9,6 @@
 namespace zebra {
 namespace {
 
-constexpr size_t kCacheLine = 64;
 constexpr size_t kMostBytesPrefetched = 8 * kCacheLine;
 constexpr size_t kRowsBetweenStarts = 16;
 

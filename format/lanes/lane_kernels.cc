@@ -49,12 +49,6 @@ HWY_INLINE void store_row(const Row& row, uint8_t* to) {
   for_each_register([&](size_t r) HWY_ATTR { hn::StoreU(row[r], kTag, words + r * kLanes); });
 }
 
-HWY_INLINE hn::Mask<Tag> mask_from_bits(uint64_t bits) {
-  uint8_t bytes[sizeof bits];
-  hwy::CopyBytes<sizeof bits>(&bits, bytes);
-  return hn::LoadMaskBits(kTag, bytes);
-}
-
 HWY_INLINE uint64_t bits_from_mask(hn::Mask<Tag> mask) {
   uint8_t bytes[8] = {};
   hn::StoreMaskBits(kTag, mask, bytes);
@@ -70,7 +64,8 @@ HWY_INLINE uint64_t outside_bits(const uint32_t* values, uint32_t base, uint32_t
 HWY_INLINE size_t store_selected(Register value, uint64_t bits, uint32_t* out) {
   bits &= low_bits(kLanes);
   if constexpr (kLanes > 8) {
-    hn::StoreU(hn::Compress(value, mask_from_bits(bits)), kTag, out);
+    const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(bits);
+    hn::StoreU(hn::Compress(value, hn::LoadMaskBits(kTag, bytes.data())), kTag, out);
   } else {
     static constexpr auto kSources = [] {
       std::array<std::array<uint32_t, 8>, 256> sources{};
@@ -152,13 +147,6 @@ void mark_inside(const uint32_t* values, size_t count, uint32_t base, uint32_t s
     }
     store(bits + first / 8,
           load<uint64_t>(bits + first / 8) | (~outside & low_bits(count - first)));
-  }
-}
-
-void spread_bits(const uint8_t* bits, size_t count, uint32_t* out) {
-  for (size_t i = 0; i < count; i += kLanes) {
-    const auto set = mask_from_bits(load<uint64_t>(bits + i / 8) >> (i % 8));
-    hn::StoreU(hn::IfThenElseZero(set, splat(1)), kTag, out + i);
   }
 }
 
@@ -374,7 +362,6 @@ constexpr LaneKernels kKernels = {
     .flag_meeting = flag_meeting,
     .count_up_to = count_up_to,
     .mark_inside = mark_inside,
-    .spread_bits = spread_bits,
     .select = select,
     .pack = pack,
     .unpack = unpack,

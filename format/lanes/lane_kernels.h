@@ -34,9 +34,6 @@ struct LaneKernels {
   void (*mark_inside)(const uint32_t* values, size_t count, uint32_t base, uint32_t span,
                       uint8_t* bits);
 
-  // Gives 0 or 1 for each bit.
-  void (*spread_bits)(const uint8_t* bits, size_t count, uint32_t* out);
-
   // Keeps the values whose bit is set. `out` may be `values`.
   size_t (*select)(const uint32_t* values, size_t count, const uint8_t* bits, uint32_t* out);
 

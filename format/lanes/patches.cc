@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "format/base/search.h"
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/lanes/lane_kernels.h"
 #include "format/lanes/vector_reader.h"
 
 namespace zebra {
 namespace {
-
-// More than this are patched sooner together with all that come before them.
-constexpr size_t kMostValuesPicked = 16;
 
 class ListedPatches {
  public:

@@ -8,9 +8,6 @@
 namespace zebra {
 namespace {
 
-// More than this are fetched sooner by unpacking all that come before them too.
-constexpr size_t kMostValuesPicked = 16;
-
 void read_packed_span(const VectorBytes& vector, size_t first, size_t count, uint32_t* out) {
   const VectorHeader& header = vector.header;
   ByteReader body(vector.body());

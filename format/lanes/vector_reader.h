@@ -27,6 +27,9 @@ inline VectorBytes take_vector(ByteReader& from, size_t length, VectorKind last_
 // Takes a vector of `count` values and writes them all.
 void read_vector(ByteReader& from, size_t count, VectorKind last_kind, uint32_t* out);
 
+// More than this are fetched sooner by unpacking all that come before them too.
+constexpr size_t kMostValuesPicked = 16;
+
 // Writes values [first, first + count), at least one.
 void read_span(const VectorBytes& vector, size_t first, size_t count, uint32_t* out);
 

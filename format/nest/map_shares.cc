@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "format/column/pick_rows.h"
 #include "format/column/text_column.h"
-#include "format/key/pick_rows.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

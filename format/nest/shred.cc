@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "format/base/bits.h"
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "format/nest/map_shares.h"
 
 namespace zebra {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/column/text_column.h"
 #include "format/encoding/key_table.h"
 #include "format/encoding/number_kernels.h"

@@ -1,6 +1,6 @@
 #include "format/scan/column_slice.h"
 
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 #include "format/column/text_column.h"
 #include "format/lanes/lane_reader.h"
 #include "format/predicate/value_test.h"

@@ -72,7 +72,7 @@ HWY_INLINE void take_apart(T value, size_t i, Parts& parts) {
 // A tie goes to the even number. Compilers do not vectorise std::nearbyint.
 HWY_INLINE double rounded(double value) { return value + 0x1.8p52 - 0x1.8p52; }
 
-// The up to 17 decimals of a value, as `high` times 10^8 plus `low`.
+// The decimals of a value, with up to 17 digits, as `high` times 10^8 plus `low`.
 HWY_INLINE void choose_decimals(const Parts& parts, size_t i, int32_t& high, int32_t& low) {
   const double scaled = parts.fraction[i] * parts.factor[i];
   const double upper = rounded(scaled * 1e-8);

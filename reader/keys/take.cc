@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "reader/keys/union_fetcher.h"
 #include "reader/row_stream.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "zebra/tasks.h"
 
 namespace zebra {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 
 namespace zebra {
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "format/column/pick_rows.h"
 #include "format/key/key_prefixes.h"
-#include "format/key/pick_rows.h"
 #include "zebra/tasks.h"
 
 namespace zebra {

@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "reader/keys/get_plan.h"
 #include "reader/scanner/cell_block.h"
 #include "reader/scanner/plan/plan_cells.h"

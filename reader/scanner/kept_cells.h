@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "reader/scanner/cell_block.h"
 
 namespace zebra {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "format/column/pick_rows.h"
 #include "format/column/stored_form.h"
-#include "format/key/pick_rows.h"
 #include "format/nest/filter_rows.h"
 #include "format/nest/shred.h"
 #include "format/predicate/plan_condition.h"

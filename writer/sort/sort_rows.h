@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 #include "format/key/row_order.h"
 
 namespace zebra {

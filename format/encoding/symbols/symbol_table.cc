@@ -11,7 +11,6 @@
 namespace zebra {
 namespace {
 
-constexpr uint32_t kLongestPiece = 256;
 constexpr size_t kSlotsPerCode = 4;
 
 using Lane = LaneArray<kMaxMatchesAtOnce>;

@@ -11,6 +11,9 @@
 
 namespace zebra {
 
+// Longer values are cut as several pieces, and no symbol spans two.
+constexpr uint32_t kLongestPiece = 256;
+
 // Cuts text into symbols, greedily.
 class SymbolTable {
  public:

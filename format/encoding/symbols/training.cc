@@ -11,7 +11,6 @@
 namespace zebra {
 namespace {
 
-constexpr size_t kLongestPiece = 256;
 constexpr uint32_t kLeastUses = 2;
 
 // The first table is learnt in rounds, whose samples grow to this share of the text, within bounds.

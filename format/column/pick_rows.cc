@@ -1,4 +1,4 @@
-#include "format/key/pick_rows.h"
+#include "format/column/pick_rows.h"
 
 #include <algorithm>
 #include <vector>
@@ -15,7 +15,6 @@ using Picks = std::span<const RowRef>;
 using Sources = std::span<const Column* const>;
 
 void prefetch(const Buffer& buffer, size_t begin, size_t end) {
-  constexpr size_t kCacheLine = 64;
   for (size_t at = begin - begin % kCacheLine; at < end; at += kCacheLine) {
     __builtin_prefetch(buffer.data() + at, 0, 2);
     asm volatile("");  // Or the compiler drops a loop that has no effect.

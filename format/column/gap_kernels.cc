@@ -1,11 +1,11 @@
-#include "format/column/null_kernels.h"
+#include "format/column/gap_kernels.h"
 
 #include <array>
 
 #include "format/base/bits.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "format/column/null_kernels.cc"
+#define HWY_TARGET_INCLUDE "format/column/gap_kernels.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 // Between values that stand in their rows and the same without the gaps that nulls leave. `valid`
-// has a bit for each of `rows`. A value has 1, 2, 4, 8 or 16 bytes. All arrays have the slack of a
-// Buffer.
+// has a bit for each of `rows`. A value has 1, 2, 4, 8 or 16 bytes. Values have the slack of a
+// Buffer, and bits have eight bytes of it.
 
 namespace zebra {
 
