@@ -115,7 +115,7 @@ void CachedChunk::load_pages(Rows rows) const {
   }
   if (missing.size() < 2) return;
   const size_t end = missing.back() + 1;
-  if (!cache_.has_room(2 * (head_->page_offsets[end] - head_->page_offsets[missing[0]]))) return;
+  if (!cache_.has_room(2 * head_->content_size(missing[0], end))) return;
   PageReader reader(file_, *head_, missing[0], end);
   reading([&] {
     reader.fetch(missing);
@@ -146,9 +146,8 @@ const CachedChunk::Whole* CachedChunk::whole_if_popular(size_t row) const {
   const Whole* known = whole_.find();
   if (known != nullptr || row % kRowsPerCountedRow != 0 || !head_) return known;
   return cache_.get_if_popular(whole_, this, [&] {
-    const size_t pages = head_->page_offsets.back() - head_->page_offsets[0];
     const size_t offsets = width_ == 0 ? length_ * sizeof(uint32_t) : 0;
-    return cache_.has_room(pages + decoded_size_ + offsets) ? load_whole(true) : nullptr;
+    return cache_.has_room(content_size() + decoded_size_ + offsets) ? load_whole(true) : nullptr;
   });
 }
 

@@ -32,6 +32,9 @@ class CachedChunk : public Cache::Entry {
 
   size_t length() const { return length_; }
 
+  // What all of its pages would take in the cache.
+  size_t content_size() const { return head_ ? head_->content_size(0, pages_.size()) : 0; }
+
   // Appends the values of at least one range to `out`, and takes their size from `bytes_left`.
   // Throws TooMuchText if that was less.
   void read(Rows rows, Column& out, size_t& bytes_left) const;

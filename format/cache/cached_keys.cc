@@ -65,7 +65,7 @@ std::unique_ptr<CachedKeys::Finder> CachedKeys::load_finder() const {
   std::vector<Column> keys(layout_.filtered_terms);
   size_t needed = RowFinder::memory_for(rows_) + rows_ * sizeof(uint64_t);
   for (size_t term = 0; term < keys.size(); ++term) {
-    needed += part_.directory(layout_.values[term])[stripe_].pages_size;
+    needed += part_.chunk(layout_.values[term], stripe_).content_size();
   }
   if (needed > part_.cache().budget() / 4) return nullptr;
 

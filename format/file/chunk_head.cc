@@ -57,6 +57,14 @@ ChunkHead::ChunkHead(const FileReader& file, const ChunkEntry& entry, const Type
           "its pages do not suit its encoding");
 }
 
+size_t ChunkHead::content_size(size_t first, size_t end) const {
+  size_t size = 0;
+  for (const PageEntry& page : std::span(pages).subspan(first, end - first)) {
+    size += page.codec == Codec::None ? page.size : page.uncompressed_size;
+  }
+  return size;
+}
+
 std::string ChunkHead::describe() const {
   std::string text = (prediction.sources().empty() ? "" : "predicted ") + decoder->name();
   const auto compressed =

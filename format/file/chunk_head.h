@@ -23,6 +23,9 @@ struct ChunkHead {
     return {page_length(page), entry.null_count, {entry.min, entry.max}, prefix};
   }
 
+  // What pages [first, end) take once they are decompressed.
+  size_t content_size(size_t first, size_t end) const;
+
   // Such as "predicted dictionary+zstd".
   std::string describe() const;
 

@@ -1,4 +1,4 @@
-"""What a scan holds, in a process of its own."""
+"""What a reader holds, in a process of its own."""
 
 import subprocess
 import sys
@@ -8,13 +8,15 @@ import pytest
 
 import zebra_table as zt
 
-SCAN = """
+PEAK = """
 import resource, sys
 import pyarrow as pa, zebra_table as zt
 
 def peak():
     return int(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+"""
 
+SCAN = """
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 before = peak()
 table = zt.open(sys.argv[1], threads=2)
@@ -23,11 +25,19 @@ scan = table.take(range(table.num_rows)) if take else table.read(latest=latest)
 print(sum(map(len, pa.RecordBatchReader.from_stream(scan))), (peak() - before) >> 10)
 """
 
+GETS = """
+table = zt.open(sys.argv[1], memory_budget=4 << 20, threads=1)
+before = peak()
+for _ in range(400):
+    assert len(table.get(sys.argv[2])) == 1
+print((peak() - before) >> 10)
+"""
+
 
 def scan(path, latest=False, take=False):
     """The number of rows, and the MiB that reading them took."""
     words = subprocess.check_output(
-        [sys.executable, "-c", SCAN, path, str(latest), str(take)]
+        [sys.executable, "-c", PEAK + SCAN, path, str(latest), str(take)]
     ).split()
     return int(words[0]), int(words[1])
 
@@ -79,3 +89,10 @@ def test_ten_thousand_parts_are_read_with_few_files(path):
             inserter.insert((number, number))
     writer.close()
     assert scan(path)[0] == 10_000
+
+
+@pytest.mark.unsanitized
+def test_gets_keep_to_their_budget_when_keys_compress_well(path):
+    keys = [f"{i:08}" + "abcdefghij" * 300 for i in range(20_000)]
+    zt.write(path, pa.table({"key": keys}), "COMPRESS BY zstd", sort="key")
+    assert int(subprocess.check_output([sys.executable, "-c", PEAK + GETS, path, keys[7]])) < 16
