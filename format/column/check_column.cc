@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "format/base/bits.h"
+#include "format/base/numbers.h"
 #include "format/column/rows.h"
 #include "format/column/text_column.h"
+#include "format/encoding/number_kernels.h"
 #include "format/predicate/search_kernels.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
@@ -74,6 +76,22 @@ void check_utf8(const Type& type, const Column& column) {
   }
 }
 
+void check_precision(const Type& type, const Column& column) {
+  if (column.length == 0) return;
+  const Int128 limit = power_of_ten(type.precision);
+  const Int128 sure_limit = std::min<Int128>(limit, INT64_MAX);  // Extremes are clamped.
+  const auto [min, max] =
+      number_kernels().rank_extremes(Ranking(type), column.values.data(), column.length);
+  if (min > -sure_limit && max < sure_limit) return;
+  for (size_t row = 0; row < column.length; ++row) {
+    const Int128 value = ordinal_at(type, column, row);
+    if (!column.is_null(row) && (value <= -limit || value >= limit)) {
+      throw InvalidArgument(
+          fmt::format("a value has more digits than {} allows", type.to_string()));
+    }
+  }
+}
+
 void check_column(const Type& type, const Column& column, size_t rows) {
   expect(column.length == rows, "its length is not that of the batch");
   expect(column.children.size() == type.children.size(), "its children are not those of its type");
@@ -87,7 +105,9 @@ void check_column(const Type& type, const Column& column, size_t rows) {
   }
   if (!type.has_text_offsets()) {
     const size_t size = type.id == TypeId::Bool ? bitmap_bytes(rows) : rows * type.width();
-    return expect(column.values.size() >= size, "its buffer of values is too short");
+    expect(column.values.size() >= size, "its buffer of values is too short");
+    if (type.id == TypeId::Decimal) check_precision(type, column);
+    return;
   }
   check_offsets(column, column.values.size(), "its offsets do not ascend from 0 within its text");
   if (type.id == TypeId::String) check_utf8(column);

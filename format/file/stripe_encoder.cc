@@ -97,8 +97,8 @@ std::optional<Column> StripeEncoder::take_stored(size_t column, Range& range) co
       throw InvalidArgument(
           fmt::format("one row has more than {} items, or 2 GiB of them", kMaxRowItems));
     }
-    // Arrow promises UTF-8, but not every producer keeps the promise. Here the text is in the
-    // cache.
+    // Arrow promises these, but not every producer keeps them. Here the values are in the cache.
+    if (stored.field->type.id == TypeId::Decimal) check_precision(stored.field->type, *values);
     if (stored.field->type.id == TypeId::String) check_utf8(*values);
   });
   return values;

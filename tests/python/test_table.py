@@ -1,3 +1,4 @@
+import decimal
 import os
 import pathlib
 import signal
@@ -63,6 +64,19 @@ def test_bad_arguments_fail_at_the_call(table):
         table.read(limit=-1)
     with pytest.raises(TypeError, match="where must be a str"):
         table.read(where=False)
+
+
+@pytest.mark.parametrize("digits", [5, 18, 19, 37])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_decimal_with_too_many_digits_is_refused(path, digits, sign):
+    def prices(value):
+        wide = pa.array([decimal.Decimal(sign * value), None], pa.decimal128(38, 0))
+        return pa.table({"price": wide.view(pa.decimal128(digits, 0))})
+
+    with pytest.raises(zt.InvalidArgument, match="column 'price': a value has more digits"):
+        zt.write(path, prices(10**digits))
+    zt.write(path, prices(10**digits - 1))
+    assert pa.table(zt.open(path).read()) == prices(10**digits - 1)
 
 
 def test_what_cannot_be_written(path):
