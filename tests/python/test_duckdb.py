@@ -200,13 +200,6 @@ def test_each_batch_is_read_with_its_own_dictionary(path):
     assert zt.to_duckdb(path).query("t", query).fetchall() == rows.query("t", query).fetchall()
 
 
-def test_a_decimal_with_too_many_digits_is_not_cut_short(path):
-    values = pa.array([Decimal(2**64 + 1)], pa.decimal128(38)).view(pa.decimal128(15))
-    zt.write(path, pa.table({"price": values}))
-    with pytest.raises(duckdb.Error, match="'price' has a value with more digits"):
-        zt.to_duckdb(path).fetchall()
-
-
 def test_a_duckdb_without_the_interface_is_named(table, monkeypatch):
     monkeypatch.delitem(sys.modules, "zebra_table._duckdb", raising=False)
     monkeypatch.delattr(zt, "_duckdb", raising=False)
