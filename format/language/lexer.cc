@@ -23,6 +23,12 @@ bool starts_word(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
 }
 
+bool starts_with_curly_quote(std::string_view text) {
+  constexpr std::array<std::string_view, 4> kQuotes = {"\u2018", "\u2019", "\u201C", "\u201D"};
+  return std::ranges::any_of(kQuotes,
+                             [&](std::string_view quote) { return text.starts_with(quote); });
+}
+
 // The size of the white space character at the start of `text`, or 0. A no-break space counts,
 // since text pasted from a page or a document holds them.
 size_t blank_size(std::string_view text) {
@@ -90,7 +96,7 @@ bool Token::is(std::string_view keyword_or_symbol) const {
 
 bool is_word(std::string_view text) {
   return starts_word(char_at(text, 0)) && !text.starts_with(kByteOrderMark) &&
-         word_end(text, 0) == text.size();
+         !starts_with_curly_quote(text) && word_end(text, 0) == text.size();
 }
 
 Lexer::Lexer(std::string_view language, std::string_view source)
@@ -180,10 +186,8 @@ Token Lexer::scan(size_t from) const {
 
   const char c = source_[at];
   if (c == '"' || c == '\'') return scan_quoted(at);
-  for (const std::string_view curly : {"\u2018", "\u2019", "\u201C", "\u201D"}) {
-    if (source_.substr(at).starts_with(curly)) {
-      fail({.begin = at}, "this is a curly quote; write ' around text and \" around a name");
-    }
+  if (starts_with_curly_quote(source_.substr(at))) {
+    fail({.begin = at}, "this is a curly quote; write ' around text and \" around a name");
   }
   if (starts_word(c)) return up_to(TokenKind::Word, word_end(source_, at));
   if (is_digit(c) || (c == '.' && is_digit(char_at(source_, at + 1)))) {

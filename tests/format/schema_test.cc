@@ -104,7 +104,7 @@ TEST(Schema, ReadsZonesBareOrQuoted) {
 
 TEST(Schema, QuotesNamesThatNeedIt) {
   const std::string text =
-      R"("unit price":int NOT NULL, "a""b":int, "":int, "long":int, date:date)";
+      R"("unit price":int NOT NULL, "a""b":int, "":int, "long":int, date:date, "‘a’":int)";
   const Schema schema = Schema::parse(text);
   EXPECT_EQ(schema.fields[1].name, "a\"b");
   EXPECT_FALSE(schema.fields[0].nullable);
