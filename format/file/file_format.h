@@ -59,7 +59,7 @@ static_assert(sizeof(ChunkEntry) == 48);
 //   the header of the encoding, behind its u8 codec and its u32 size once that is undone
 //
 // A page, once its codec is undone, is:
-//   if some of its rows are null and some are not, a lane of 0 for null and 1 for a value
+//   if some of its rows are null and some are not, which are which (page_validity.h)
 //   a page of the encoding, without the null rows unless it is of text that has no codes
 struct [[gnu::packed]] PageEntry {
   int64_t min = 0;
