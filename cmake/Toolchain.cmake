@@ -1,6 +1,7 @@
 # Compiler settings shared by every target.
 
 option(ZEBRA_WERROR "Treat compiler warnings as errors" OFF)
+option(ZEBRA_AVX512 "Use AVX-512 where the processor has it" ON)
 set(ZEBRA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,11 +26,13 @@ if(ZEBRA_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# On x86, SIMD code is built for AVX2 and for no SIMD at all. The kernels also suit AVX-512, but it
-# stays off until the tests have run on it. They need registers of a size known when compiling,
-# which rules out SVE and RVV.
-set(unused_targets HWY_SSSE3 HWY_SSE4 HWY_AVX3 HWY_AVX3_DL
-                   HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
+# On x86, SIMD code is built for no SIMD at all, for AVX2, and for the AVX-512 of Ice Lake and Zen 4.
+# Earlier AVX-512 lacks the byte shuffles and slows the clock. The kernels need registers of a size
+# known when compiling, which rules out SVE and RVV.
+set(unused_targets HWY_SSSE3 HWY_SSE4 HWY_AVX3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
+if(ZEBRA_AVX512)
+  add_compile_definitions(HWY_WANT_AVX3_DL)
+endif()
 list(JOIN unused_targets | unused_targets)
 add_compile_definitions("HWY_DISABLED_TARGETS=(${unused_targets})")
 set(ZEBRA_KERNEL_OPTIONS -O3)
