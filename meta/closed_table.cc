@@ -6,8 +6,8 @@
 #include <atomic>
 
 #include "format/cache/file_pool.h"
-#include "meta/layout.h"
-#include "meta/meta_block_file.h"
+#include "meta/folder/file_names.h"
+#include "meta/folder/meta_block_file.h"
 #include "meta/protocol/drop_group.h"
 #include "meta/protocol/state.h"
 #include "zebra/error.h"

@@ -5,9 +5,9 @@
 #include "format/base/bytes.h"
 #include "format/schema/check.h"
 #include "meta/cell_view.h"
-#include "meta/expected_inserters.h"
-#include "meta/sort_spec.h"
-#include "meta/storage_hint.h"
+#include "meta/protocol/expected_inserters.h"
+#include "meta/syntax/sort_spec.h"
+#include "meta/syntax/storage_hint.h"
 
 namespace zebra {
 

@@ -1,6 +1,6 @@
 #include "reader/open_union.h"
 
-#include "meta/glob.h"
+#include "meta/folder/glob.h"
 #include "reader/union/common_definition.h"
 #include "zebra/error.h"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "meta/expected_inserters.h"
 #include "meta/protocol/close.h"
+#include "meta/protocol/expected_inserters.h"
 #include "writer/sorted_parts.h"
 #include "zebra/error.h"
 #include "zebra/tasks.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "format/file/part_writer.h"
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "meta/protocol/state.h"
 
 namespace zebra {

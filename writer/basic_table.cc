@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "meta/meta_block_file.h"
+#include "meta/folder/meta_block_file.h"
 #include "meta/protocol/drop.h"
 #include "meta/protocol/drop_group.h"
 #include "meta/protocol/records.h"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "meta/protocol/state.h"
 #include "zebra/status.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "meta/meta_block_file.h"
+#include "meta/folder/meta_block_file.h"
 #include "writer/attempt_files.h"
 #include "writer/process_mark.h"
 #include "zebra/error.h"

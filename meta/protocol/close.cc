@@ -4,8 +4,8 @@
 
 #include <unordered_set>
 
-#include "meta/expected_inserters.h"
-#include "meta/meta_block_file.h"
+#include "meta/folder/meta_block_file.h"
+#include "meta/protocol/expected_inserters.h"
 #include "meta/protocol/inventory.h"
 #include "meta/protocol/records.h"
 #include "zebra/error.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meta/table_folder.h"
+#include "meta/folder/table_folder.h"
 
 namespace zebra {
 

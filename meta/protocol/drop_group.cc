@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "format/language/spelling.h"
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "zebra/error.h"
 
 namespace zebra {

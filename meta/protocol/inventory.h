@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "meta/layout.h"
-#include "meta/table_folder.h"
+#include "meta/folder/file_names.h"
+#include "meta/folder/table_folder.h"
 
 namespace zebra {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "meta/protocol/state.h"
 #include "zebra/status.h"
 

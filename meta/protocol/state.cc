@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "zebra/error.h"
 
 namespace zebra {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "meta/definition.h"
-#include "meta/metadata_file.h"
-#include "meta/table_folder.h"
+#include "meta/folder/metadata_file.h"
+#include "meta/folder/table_folder.h"
 
 namespace zebra {
 

@@ -1,7 +1,7 @@
 #include "meta/stored/summary.h"
 
-#include "meta/sort_spec.h"
 #include "meta/stored/schema_codec.h"
+#include "meta/syntax/sort_spec.h"
 #include "zebra/error.h"
 
 namespace zebra {

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "meta/layout.h"
-#include "meta/table_folder.h"
+#include "meta/folder/file_names.h"
+#include "meta/folder/table_folder.h"
 #include "reader/inspect/check_nesting.h"
 #include "reader/inspect/inspect.h"
 #include "reader/keys/verify_keys.h"

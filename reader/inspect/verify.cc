@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "meta/layout.h"
-#include "meta/table_folder.h"
+#include "meta/folder/file_names.h"
+#include "meta/folder/table_folder.h"
 #include "reader/inspect/findings.h"
 #include "reader/inspect/inspect.h"
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "format/schema/nested.h"
-#include "meta/table_folder.h"
+#include "meta/folder/table_folder.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "meta/sort_spec.h"
+#include "meta/syntax/sort_spec.h"
 #include "tests/fuzz/orders.h"
 #include "tests/fuzz/targets.h"
 #include "zebra/filter.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "meta/storage_hint.h"
+#include "meta/syntax/storage_hint.h"
 #include "reader/inspect/inspect.h"
 #include "writer/copy/copying.h"
 #include "writer/meta_block_writer.h"

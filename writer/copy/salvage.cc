@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "meta/expected_inserters.h"
 #include "meta/protocol/create.h"
+#include "meta/protocol/expected_inserters.h"
 #include "reader/inspect/inspect.h"
 #include "writer/copy/copying.h"
 #include "writer/copy/intact_rows.h"

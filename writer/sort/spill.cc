@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "format/base/checksum.h"
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "zebra/error.h"
 
 // Buffers are written as they are: encoding them would cost more than the disk does. Where they

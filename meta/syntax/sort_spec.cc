@@ -1,4 +1,4 @@
-#include "meta/sort_spec.h"
+#include "meta/syntax/sort_spec.h"
 
 #include <fmt/format.h>
 

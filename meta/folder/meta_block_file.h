@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "meta/table_folder.h"
+#include "meta/folder/table_folder.h"
 #include "zebra/buffer.h"
 #include "zebra/meta_block.h"
 #include "zebra/status.h"

@@ -1,4 +1,4 @@
-#include "meta/metadata_file.h"
+#include "meta/folder/metadata_file.h"
 
 #include <fmt/format.h>
 

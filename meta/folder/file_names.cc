@@ -1,4 +1,4 @@
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "meta/secure_clause.h"
+#include "meta/syntax/secure_clause.h"
 
 namespace zebra {
 namespace {

@@ -1,11 +1,11 @@
-#include "meta/meta_block_file.h"
+#include "meta/folder/meta_block_file.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "format/base/checksum.h"
-#include "meta/layout.h"
+#include "meta/folder/file_names.h"
 #include "zebra/error.h"
 
 namespace zebra {

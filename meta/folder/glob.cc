@@ -1,11 +1,11 @@
-#include "meta/glob.h"
+#include "meta/folder/glob.h"
 
 #include <fnmatch.h>
 
 #include <algorithm>
 
+#include "meta/folder/table_folder.h"
 #include "meta/natural_order.h"
-#include "meta/table_folder.h"
 #include "zebra/error.h"
 #include "zebra/glob.h"
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "meta/folder/table_folder.h"
 #include "meta/stored/frame.h"
 #include "meta/stored/record.h"
 #include "meta/stored/summary.h"
-#include "meta/table_folder.h"
 
 namespace zebra {
 

@@ -1,10 +1,10 @@
-#include "meta/table_folder.h"
+#include "meta/folder/table_folder.h"
 
 #include <boost/filesystem/operations.hpp>
 #include <fmt/format.h>
 
-#include "meta/layout.h"
-#include "meta/metadata_file.h"
+#include "meta/folder/file_names.h"
+#include "meta/folder/metadata_file.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

@@ -1,4 +1,4 @@
-#include "meta/storage_hint.h"
+#include "meta/syntax/storage_hint.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "format/language/lexer.h"
 #include "format/schema/field_path.h"
-#include "meta/secure_clause.h"
+#include "meta/syntax/secure_clause.h"
 #include "zebra/text.h"
 
 namespace zebra {

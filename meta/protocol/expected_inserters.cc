@@ -1,4 +1,4 @@
-#include "meta/expected_inserters.h"
+#include "meta/protocol/expected_inserters.h"
 
 #include <fmt/format.h>
 
