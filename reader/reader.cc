@@ -4,18 +4,14 @@
 #include <map>
 
 #include "meta/natural_order.h"
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/info.h"
+#include "reader/inspect/verifier.h"
 #include "reader/open_union.h"
-#include "reader/read.h"
+#include "reader/rows/read.h"
 #include "zebra/explain.h"
 #include "zebra/info.h"
 
 namespace zebra {
-
-OpenTable::OpenTable(const std::string& path, Options reader_options)
-    : options(std::move(reader_options)),
-      manifest(path, options),
-      layout(layout_of(manifest.definition(), manifest.dropped_groups())) {}
 
 BasicTable::Reader::Reader(const std::string& path, const Options& options)
     : source_(open_union({path}, false, options)) {}

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 #include "zebra/explain.h"
 
 // Fills in the Explanation of a scan, step by step.

@@ -1,11 +1,12 @@
+#include "reader/inspect/info.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 #include <unordered_map>
 
 #include "reader/inspect/column_figures.h"
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/losses.h"
 
 namespace zebra {
 namespace {
@@ -107,18 +108,6 @@ class Describer {
 };
 
 }  // namespace
-
-std::vector<std::string> recorded_losses(const OpenUnion& source) {
-  std::vector<std::string> losses;
-  for (const auto& table : source.tables) {
-    const ClosedTable& manifest = table->manifest;
-    if (std::ranges::count(manifest.meta_blocks(), kLossesBlock, &MetaBlockInfo::name) == 0)
-      continue;
-    std::istringstream lines(manifest.meta_block(kLossesBlock).read_all());
-    for (std::string line; std::getline(lines, line);) losses.push_back(line);
-  }
-  return losses;
-}
 
 TableInfo describe_tables(const OpenUnion& source) {
   Describer describer(source);

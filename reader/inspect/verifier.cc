@@ -1,3 +1,5 @@
+#include "reader/inspect/verifier.h"
+
 #include <fmt/core.h>
 
 #include <unordered_set>
@@ -5,7 +7,6 @@
 #include "meta/folder/file_names.h"
 #include "meta/folder/table_folder.h"
 #include "reader/inspect/check_nesting.h"
-#include "reader/inspect/inspect.h"
 #include "reader/keys/verify_keys.h"
 #include "zebra/tasks.h"
 #include "zebra/text.h"

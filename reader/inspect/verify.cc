@@ -5,7 +5,7 @@
 #include "meta/folder/file_names.h"
 #include "meta/folder/table_folder.h"
 #include "reader/inspect/findings.h"
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/verifier.h"
 
 namespace zebra {
 namespace {

@@ -5,8 +5,9 @@
 
 #include "reader/keys/key_ranges.h"
 #include "reader/keys/union_fetcher.h"
-#include "reader/read.h"
-#include "reader/row_stream.h"
+#include "reader/latest/latest.h"
+#include "reader/rows/read.h"
+#include "reader/rows/row_stream.h"
 
 namespace zebra {
 namespace {

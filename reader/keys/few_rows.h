@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "reader/open_union.h"
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 
 // A short range of keys is read as a get is: through the Reader's cache, on the caller's thread.
 

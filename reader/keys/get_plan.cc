@@ -8,8 +8,8 @@
 #include "reader/keys/key_index.h"
 #include "reader/keys/union_fetcher.h"
 #include "reader/keys/union_keys.h"
+#include "reader/latest/latest.h"
 #include "reader/latest/versions.h"
-#include "reader/row_stream.h"
 #include "reader/union/working_columns.h"
 #include "zebra/tasks.h"
 

@@ -1,7 +1,7 @@
 #include "zebra/lookup.h"
 
 #include "reader/keys/get_plan.h"
-#include "reader/read.h"
+#include "reader/rows/read.h"
 
 namespace zebra {
 namespace {

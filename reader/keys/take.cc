@@ -4,7 +4,7 @@
 
 #include "format/column/pick_rows.h"
 #include "reader/keys/union_fetcher.h"
-#include "reader/row_stream.h"
+#include "reader/rows/batch_stream.h"
 
 namespace zebra {
 namespace {

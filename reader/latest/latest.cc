@@ -1,8 +1,10 @@
+#include "reader/latest/latest.h"
+
 #include <algorithm>
 
 #include "reader/keys/key_ranges.h"
 #include "reader/latest/latest_stream.h"
-#include "reader/row_stream.h"
+#include "reader/rows/row_stream.h"
 #include "reader/union/working_columns.h"
 #include "reader/where/where.h"
 #include "zebra/error.h"

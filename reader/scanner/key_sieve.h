@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "reader/row_stream.h"
+#include "reader/rows/row_stream.h"
 
 namespace zebra {
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "format/column/rows.h"
+#include "reader/rows/batch_stream.h"
 #include "reader/scanner/cell_stream.h"
 #include "reader/scanner/kept_cells.h"
 #include "reader/scanner/plan/predicate.h"

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "format/key/row_order.h"
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 #include "reader/union/working_columns.h"
 
 namespace zebra {

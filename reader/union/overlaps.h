@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "reader/row_stream.h"
+#include "reader/rows/row_query.h"
 
 namespace zebra {
 

@@ -3,7 +3,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <fmt/core.h>
 
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/losses.h"
 #include "writer/inserter_impl.h"
 #include "zebra/error.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 
 namespace zebra {
 

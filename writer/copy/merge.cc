@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "meta/syntax/storage_hint.h"
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/losses.h"
 #include "writer/copy/copying.h"
 #include "writer/meta_block_writer.h"
 #include "writer/one_shot.h"

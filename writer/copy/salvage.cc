@@ -6,7 +6,7 @@
 
 #include "meta/protocol/create.h"
 #include "meta/protocol/expected_inserters.h"
-#include "reader/inspect/inspect.h"
+#include "reader/inspect/losses.h"
 #include "writer/copy/copying.h"
 #include "writer/copy/intact_rows.h"
 #include "writer/meta_block_writer.h"

@@ -1,5 +1,6 @@
+#include "reader/rows/batch_stream.h"
+
 #include "format/column/rows.h"
-#include "reader/row_stream.h"
 
 namespace zebra {
 

@@ -4,8 +4,6 @@
 #include <vector>
 
 #include "reader/open_union.h"
-#include "zebra/info.h"
-#include "zebra/verify.h"
 
 namespace zebra {
 
@@ -14,9 +12,5 @@ constexpr const char* kLossesBlock = "zebra.losses";
 
 // Those of each table in turn.
 std::vector<std::string> recorded_losses(const OpenUnion& source);
-
-TableInfo describe_tables(const OpenUnion& source);
-
-Verification verify_open_table(const OpenTable& table, const OnProgress& on_progress);
 
 }  // namespace zebra

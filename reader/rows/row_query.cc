@@ -1,8 +1,9 @@
+#include "reader/rows/row_query.h"
+
 #include <algorithm>
 
 #include "reader/explain/account.h"
 #include "reader/keys/key_ranges.h"
-#include "reader/row_stream.h"
 #include "reader/where/where.h"
 #include "zebra/error.h"
 

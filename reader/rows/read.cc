@@ -1,8 +1,10 @@
-#include "reader/read.h"
+#include "reader/rows/read.h"
 
 #include <algorithm>
 
-#include "reader/row_stream.h"
+#include "reader/latest/latest.h"
+#include "reader/rows/batch_stream.h"
+#include "reader/rows/row_stream.h"
 #include "reader/scanner/read_cells.h"
 #include "zebra/error.h"
 

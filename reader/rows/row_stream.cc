@@ -1,4 +1,4 @@
-#include "reader/row_stream.h"
+#include "reader/rows/row_stream.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "format/predicate/plan_condition.h"
 #include "reader/explain/account.h"
 #include "reader/keys/few_rows.h"
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 #include "reader/union/overlaps.h"
 #include "reader/union/working_columns.h"
 

@@ -1,4 +1,4 @@
-#include "reader/table_scan.h"
+#include "reader/rows/table_scan.h"
 
 #include "format/scan/part_scan.h"
 
