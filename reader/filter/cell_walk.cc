@@ -84,7 +84,6 @@ class CellWalk::Impl {
         oldest_(scan.time_range ? scan.time_range->from : 0),
         newest_(scan.time_range ? scan.time_range->to - 1 : INT64_MAX),
         rows_left_(scan.limit.value_or(UINT64_MAX)),
-        batch_(scan.batch.value_or(SIZE_MAX)),
         reversed_(scan.reversed),
         keys_ascend_(keys_ascend) {}
 
@@ -111,8 +110,6 @@ class CellWalk::Impl {
     }
     return nearest;
   }
-
-  size_t batch() const { return batch_; }
 
  private:
   enum class Verdict : uint8_t { Unseen, Taken, Dropped };
@@ -258,7 +255,6 @@ class CellWalk::Impl {
   const int64_t oldest_;
   const int64_t newest_;
   uint64_t rows_left_;
-  const size_t batch_;
   const bool reversed_;
   const bool keys_ascend_;
 
@@ -282,11 +278,5 @@ CellWalk::~CellWalk() = default;
 void CellWalk::walk(std::vector<Cell>& row) { impl_->walk(row); }
 bool CellWalk::done() const { return impl_->done(); }
 std::optional<std::string_view> CellWalk::seek_to() const { return impl_->seek_to(); }
-
-std::span<const Cell> CellWalk::take_result(std::span<const Cell>& rest) const {
-  const std::span<const Cell> result = rest.first(std::min(rest.size(), impl_->batch()));
-  rest = rest.subspan(result.size());
-  return result;
-}
 
 }  // namespace zebra

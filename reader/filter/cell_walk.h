@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +17,8 @@ struct WalkFamily {
 };
 
 // HBase's order of evaluation, a row at a time: the definition of what a scan returns. It applies
-// a scan's `cells`, `time_range`, `versions`, `filter`, `batch` and `limit`. The caller applies the
-// bounds, and offers rows in the scan's direction.
+// a scan's `cells`, `time_range`, `versions`, `filter` and `limit`. The caller applies the bounds
+// and `batch`, and offers rows in the scan's direction.
 class CellWalk {
  public:
   // `families` are all that the table has. Throws InvalidArgument for an unknown family, a bad time
@@ -41,9 +39,6 @@ class CellWalk {
   // A key before which, in the scan's direction, no row can give a cell or change the filter. The
   // caller may go straight there, or go on offering rows. It lasts until the next `walk`.
   std::optional<std::string_view> seek_to() const;
-
-  // Cuts the next result, of at most `batch` cells, off the front of what `walk` left.
-  std::span<const Cell> take_result(std::span<const Cell>& rest) const;
 
  private:
   class Impl;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "format/language/spelling.h"
-#include "reader/filter/members.h"
+#include "reader/filter/builtin/members.h"
 #include "reader/scanner/cell_table.h"
 #include "reader/scanner/plan/filter_facts.h"
 #include "zebra/reader.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reader/filter/members.h"
+#include "reader/filter/builtin/members.h"
 #include "reader/scanner/plan/inclusion.h"
 
 namespace zebra {

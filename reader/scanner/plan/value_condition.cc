@@ -7,7 +7,7 @@
 #include "format/base/bits.h"
 #include "format/base/ordinal.h"
 #include "format/key/cell_bytes.h"
-#include "reader/filter/unicode.h"
+#include "reader/filter/compare/unicode.h"
 #include "reader/where/combine.h"
 
 namespace zebra {

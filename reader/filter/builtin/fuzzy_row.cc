@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "format/base/after_prefix.h"
-#include "reader/filter/builtin.h"
+#include "reader/filter/builtin/builtin.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {

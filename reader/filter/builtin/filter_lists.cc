@@ -1,56 +1,14 @@
-// Filters of filters.
-
-#include <fmt/core.h>
+// AND and OR.
 
 #include <algorithm>
-#include <array>
-#include <span>
+#include <vector>
 
-#include "reader/filter/builtin.h"
-#include "reader/filter/members.h"
+#include "reader/filter/builtin/builtin.h"
+#include "reader/filter/builtin/members.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {
-
-std::span<const FilterPtr> members_of(const Filter& filter) {
-  if (const auto* all = filter_as<AllFilters>(filter)) return all->members;
-  if (const auto* any = filter_as<AnyFilter>(filter)) return any->members;
-  if (const auto* skip = filter_as<SkipFilter>(filter)) return {&skip->filter, 1};
-  if (const auto* prefix = filter_as<WhileMatchFilter>(filter)) return {&prefix->filter, 1};
-  return {};
-}
-
 namespace {
-
-// A tree that shares its members can be far larger than the code that built it, so they count too.
-void check_tree(std::span<const FilterPtr> members, int depth, size_t& count) {
-  for (const FilterPtr& member : members) {
-    check_argument(member != nullptr, "a member of a filter is null");
-    if (depth > kMaxFilterDepth) {
-      throw InvalidArgument(fmt::format("filters nest more than {} deep", kMaxFilterDepth));
-    }
-    if (++count > kMaxFilterCount) {
-      throw InvalidArgument(fmt::format("a filter holds more than {} others", kMaxFilterCount));
-    }
-    check_tree(members_of(*member), depth + 1, count);
-  }
-}
-
-void check_tree(std::span<const FilterPtr> members) {
-  size_t count = 0;
-  check_tree(members, 1, count);
-}
-
-FilterTraits joint_traits(std::span<const FilterPtr> members) {
-  FilterTraits joint{.row_level = false, .remembers_rows = false, .minds_empty_rows = false};
-  for (const FilterPtr& member : members) {
-    const FilterTraits traits = member->traits();
-    joint.row_level = joint.row_level || traits.row_level;
-    joint.remembers_rows = joint.remembers_rows || traits.remembers_rows;
-    joint.minds_empty_rows = joint.minds_empty_rows || traits.minds_empty_rows;
-  }
-  return joint;
-}
 
 // Whether it can be done, and from then on no longer veto the rows that it would have.
 bool lapses(const FilterPtr& filter) {
@@ -110,8 +68,6 @@ class ListState : public StateOf<Arguments> {
 };
 
 }  // namespace
-
-FilterPtr share(const Filter* filter) { return FilterPtr(filter); }
 
 template <>
 class State<AllFilters> final : public ListState<AllFilters> {
@@ -276,89 +232,5 @@ class State<AnyFilter> final : public ListState<AnyFilter> {
   Cell last_;
 };
 template FilterPtr make_filter(AnyFilter);
-
-namespace {
-
-template <typename Arguments>
-class WrapperState : public StateOf<Arguments> {
- public:
-  WrapperState(const Arguments& wrapper, KeyFlow flow)
-      : StateOf<Arguments>(wrapper, flow), inner_(wrapper.filter->start(flow)) {}
-
-  static void prepare(Arguments& wrapper) { check_tree({&wrapper.filter, 1}); }
-
-  void transform(Cell& cell) override { inner_->transform(cell); }
-
- protected:
-  std::unique_ptr<FilterState> inner_;
-};
-
-}  // namespace
-
-template <>
-class State<SkipFilter> final : public WrapperState<SkipFilter> {
- public:
-  using WrapperState::WrapperState;
-
-  static FilterTraits traits(const SkipFilter& skip) {
-    FilterTraits traits = joint_traits({&skip.filter, 1});
-    traits.row_level = true;
-    return traits;
-  }
-
-  CellCode filter_cell(const Cell& cell) override {
-    const CellCode code = inner_->filter_cell(cell);
-    veto_ = veto_ || code != CellCode::Include;
-    return code;
-  }
-
-  bool filter_row() override { return veto_; }
-
-  void reset() override {
-    inner_->reset();
-    veto_ = false;
-  }
-
- private:
-  bool veto_ = false;
-};
-template FilterPtr make_filter(SkipFilter);
-
-template <>
-class State<WhileMatchFilter> final : public WrapperState<WhileMatchFilter> {
- public:
-  State(const WhileMatchFilter& wrapper, KeyFlow flow) : WrapperState(wrapper, flow) {
-    stop_if(false);
-  }
-
-  static FilterTraits traits(const WhileMatchFilter&) { return {}; }
-
-  bool filter_row_key(std::string_view row) override {
-    return stop_if(inner_->filter_row_key(row));
-  }
-
-  CellCode filter_cell(const Cell& cell) override {
-    const CellCode code = inner_->filter_cell(cell);
-    stop_if(code != CellCode::Include);
-    return code;
-  }
-
-  bool filter_row() override { return stop_if(inner_->filter_row()); }
-
-  void reset() override {
-    inner_->reset();
-    stop_if(false);
-  }
-
- private:
-  bool stop_if(bool mismatch) {
-    stopped_ = stopped_ || mismatch;
-    done_ = stopped_ || inner_->done();
-    return mismatch;
-  }
-
-  bool stopped_ = false;
-};
-template FilterPtr make_filter(WhileMatchFilter);
 
 }  // namespace zebra

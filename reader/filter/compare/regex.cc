@@ -1,4 +1,4 @@
-#include "reader/filter/regex.h"
+#include "reader/filter/compare/regex.h"
 
 #include <fmt/core.h>
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reader/filter/unicode.h"
+#include "reader/filter/compare/unicode.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

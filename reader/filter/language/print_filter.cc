@@ -2,9 +2,9 @@
 
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
-#include "reader/filter/builtin.h"
-#include "reader/filter/regex.h"
-#include "reader/filter/spellings.h"
+#include "reader/filter/builtin/builtin.h"
+#include "reader/filter/compare/regex.h"
+#include "reader/filter/language/spellings.h"
 
 namespace zebra {
 namespace {

@@ -7,7 +7,7 @@
 #include "format/base/after_prefix.h"
 #include "format/base/bytes.h"
 #include "format/base/random_id.h"
-#include "reader/filter/builtin.h"
+#include "reader/filter/builtin/builtin.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {

@@ -1,4 +1,4 @@
-#include "reader/filter/unicode.h"
+#include "reader/filter/compare/unicode.h"
 
 #include <unicase.h>
 #include <unistr.h>

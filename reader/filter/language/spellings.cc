@@ -1,4 +1,4 @@
-#include "reader/filter/spellings.h"
+#include "reader/filter/language/spellings.h"
 
 #include <algorithm>
 

@@ -10,7 +10,7 @@
 
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
-#include "reader/filter/regex.h"
+#include "reader/filter/compare/regex.h"
 #include "zebra/error.h"
 
 namespace zebra {

@@ -11,8 +11,8 @@
 #include "format/language/lexer.h"
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
-#include "reader/filter/regex.h"
-#include "reader/filter/spellings.h"
+#include "reader/filter/compare/regex.h"
+#include "reader/filter/language/spellings.h"
 #include "zebra/error.h"
 #include "zebra/filters.h"
 

@@ -11,8 +11,8 @@
 #include "format/language/spelling.h"
 #include "format/text/escaped_bytes.h"
 #include "format/text/numeral.h"
-#include "reader/filter/regex.h"
-#include "reader/filter/unicode.h"
+#include "reader/filter/compare/regex.h"
+#include "reader/filter/compare/unicode.h"
 #include "zebra/cell_comparator.h"
 #include "zebra/error.h"
 

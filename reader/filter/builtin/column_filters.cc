@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reader/filter/builtin.h"
+#include "reader/filter/builtin/builtin.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "format/key/cell_bytes.h"
-#include "reader/filter/builtin.h"
+#include "reader/filter/builtin/builtin.h"
 #include "reader/filter/seek_hint.h"
 
 namespace zebra {

@@ -9,7 +9,7 @@
 #include "zebra/filters.h"
 
 // To add a filter: declare its arguments in filters.h, specialise `State` for them and instantiate
-// `make_filter` beside it, and give it a line in spellings.cc.
+// `make_filter` beside it, and give it a line in language/spellings.cc.
 
 namespace zebra {
 

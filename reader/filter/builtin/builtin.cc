@@ -1,0 +1,7 @@
+#include "reader/filter/builtin/builtin.h"
+
+namespace zebra {
+
+FilterPtr share(const Filter* filter) { return FilterPtr(filter); }
+
+}  // namespace zebra
