@@ -1,4 +1,4 @@
-#include "tools/verbs/flags.h"
+#include "tools/flags/definition_flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/writer.h"
 

@@ -3,10 +3,11 @@
 #include <memory>
 
 #include "tools/csv/chunk_reader.h"
+#include "tools/flags/scan_flags.h"
+#include "tools/flags/table_arguments.h"
 #include "tools/io/output.h"
 #include "tools/output/row_format.h"
 #include "tools/progress.h"
-#include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/explain.h"
 #include "zebra/reader.h"

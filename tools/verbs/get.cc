@@ -1,7 +1,8 @@
 #include "tools/csv/chunk_reader.h"
+#include "tools/flags/columns_flag.h"
+#include "tools/flags/key_flags.h"
 #include "tools/io/output.h"
 #include "tools/output/row_format.h"
-#include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
 #include "zebra/text.h"
@@ -11,20 +12,18 @@ namespace zebra::cli {
 ExitCode run_get(CommandLine& line) {
   std::string table;
   std::vector<std::string> values;
-  std::optional<std::string> columns;
   std::string format = "csv";
   bool is_row_key = false;
   Get get;
   line.argument("TABLE", table, "A closed table, or a glob");
   line.arguments("KEY", values, "A value for each sort column, or for the first ones");
   line.flag("--row-key", is_row_key, "KEY is a row key, as scan shows it");
-  line.option("--columns", "NAMES", columns, "Only these columns, as in 'id, \"unit price\"'");
+  ColumnsFlag columns(line);
   line.flag("--latest", get.latest, "One row a key, with the newest value of each cell");
   line.flag("--row-id", get.row_id, "Put each row's position first, as row_id");
   line.choice("--format", {"csv", "jsonl"}, format, "By default csv");
   line.parse("zebra get weather.zebra Oslo 2026-01-31 --format jsonl");
-  if (columns) get.columns = parse_projection(*columns);
-  if (get.columns && get.columns->empty()) throw InvalidArgument("--columns names no column");
+  get.columns = columns.projection();
   if (is_row_key && values.size() != 1) throw InvalidArgument("--row-key takes one KEY");
 
   const BasicTable::Reader reader(table);

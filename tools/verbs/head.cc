@@ -1,6 +1,7 @@
+#include "tools/flags/scan_flags.h"
+#include "tools/flags/table_arguments.h"
 #include "tools/io/output.h"
 #include "tools/output/grid.h"
-#include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
 #include "zebra/text.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
-#include "tools/input/input_flags.h"
+#include "tools/flags/definition_flags.h"
+#include "tools/input/open_inputs.h"
 #include "tools/interrupt.h"
 #include "tools/io/interruptible_storage.h"
 #include "tools/output/grid.h"
-#include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/job_control.h"
 #include "zebra/loader.h"

@@ -77,12 +77,11 @@ std::string section(const char* alignments, const std::vector<std::string>& titl
   return "\n" + grid.to_string();
 }
 
-std::string as_text(const std::string& path, const Description& table) {
+std::string heading(const std::string& path, const Description& table) {
   const TableStatus& status = table.status;
-  const std::span<const PartInfo> parts = table.info.parts;
-  std::string text = fmt::format("{}: {}, {} in {}, {}\n", printable(path), table.state(),
-                                 counted(table.rows, "row"), counted(parts.size(), "part"),
-                                 in_bytes(table.info.bytes));
+  std::string text = fmt::format(
+      "{}: {}, {} in {}, {}\n", printable(path), table.state(), counted(table.rows, "row"),
+      counted(table.info.parts.size(), "part"), in_bytes(table.info.bytes));
   if (status.sort) {
     std::string order =
         fmt::format("sorted by {} ({})", status.sort->to_string(), status.sort->comparator);
@@ -101,7 +100,13 @@ std::string as_text(const std::string& path, const Description& table) {
             "\n";
   }
   for (const std::string& loss : table.info.losses) text += "salvaged: " + printable(loss) + "\n";
-  text += "\n" + columns_text(status.schema, table.info.columns);
+  return text;
+}
+
+std::string as_text(const std::string& path, const Description& table) {
+  const TableStatus& status = table.status;
+  const std::span<const PartInfo> parts = table.info.parts;
+  std::string text = heading(path, table) + "\n" + columns_text(status.schema, table.info.columns);
   text +=
       section("llrl", {"group", "codec", "size", "columns"}, table.info.groups,
               [&](const GroupInfo& group) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tools/input/input_flags.h"
+#include "tools/input/open_inputs.h"
 #include "tools/interrupt.h"
 #include "tools/io/interruptible_storage.h"
 #include "tools/io/output.h"

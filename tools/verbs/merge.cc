@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "tools/verbs/verbs.h"
-#include "tools/verbs/watch.h"
+#include "tools/watch.h"
 #include "zebra/error.h"
 #include "zebra/glob.h"
 

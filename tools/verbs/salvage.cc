@@ -4,7 +4,7 @@
 
 #include "tools/output/grid.h"
 #include "tools/verbs/verbs.h"
-#include "tools/verbs/watch.h"
+#include "tools/watch.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "tools/flags/cell_flags.h"
+#include "tools/flags/key_flags.h"
+#include "tools/flags/table_arguments.h"
 #include "tools/io/output.h"
 #include "tools/output/cell_lines.h"
-#include "tools/verbs/flags.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"
 #include "zebra/tasks.h"

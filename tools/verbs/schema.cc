@@ -1,4 +1,4 @@
-#include "tools/input/input_flags.h"
+#include "tools/input/open_inputs.h"
 #include "tools/io/output.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/text.h"

@@ -8,7 +8,7 @@
 #include "tools/io/output.h"
 #include "tools/output/json.h"
 #include "tools/verbs/verbs.h"
-#include "tools/verbs/watch.h"
+#include "tools/watch.h"
 #include "zebra/glob.h"
 #include "zebra/text.h"
 

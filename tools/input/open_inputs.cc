@@ -1,4 +1,4 @@
-#include "tools/input/input_flags.h"
+#include "tools/input/open_inputs.h"
 
 #include <fmt/core.h>
 
@@ -43,19 +43,11 @@ const InputFormat& choose_format(const std::string& name, const std::vector<std:
 
 }  // namespace
 
-InputFlags::InputFlags(CommandLine& line) : csv_(line) {
-  std::vector<std::string> names;
-  for (const InputFormat& format : input_formats()) names.push_back(format.name);
-  line.choice("--format", names, format_, "By default as the inputs' endings say, or else csv");
-  line.option("--encoding", "NAME", encoding_, "As iconv names it; by default UTF-8");
-  line.option("--rejects", "FILE", rejects_, "Leave bad rows out, and list them in FILE");
-}
-
 OpenInputs::OpenInputs(const std::vector<std::string>& paths, const std::string& table,
                        const InputFlags& flags, InputOptions options) {
   if (std::ranges::count(paths, "-") > 1) throw InvalidArgument("standard input is named twice");
-  const InputFormat& format = choose_format(flags.format_, paths);
-  options.csv = flags.csv_.options();
+  const InputFormat& format = choose_format(flags.format, paths);
+  options.csv = flags.csv.options();
   if (format.name != "csv" && options.csv != CsvOptions()) {
     throw InvalidArgument(fmt::format(
         "flags such as --null, --skip and --dates are only for CSV, and the input is {}",
@@ -64,17 +56,17 @@ OpenInputs::OpenInputs(const std::vector<std::string>& paths, const std::string&
   std::vector<Input> inputs;
   for (const std::string& path : paths) {
     refuse_other_paths(path);
-    refuse_other_formats(inputs.emplace_back(path, flags.encoding_, progress_));
+    refuse_other_formats(inputs.emplace_back(path, flags.encoding, progress_));
     names_.push_back(inputs.back().name());
     bytes_ += inputs.back().size().value_or(0);
   }
   if (!std::ranges::all_of(inputs, [](const Input& input) { return input.size().has_value(); })) {
     bytes_ = 0;
   }
-  if (!flags.rejects_.empty()) {
+  if (!flags.rejects.empty()) {
     std::vector<std::string> spared = paths;
     if (!table.empty()) spared.push_back(table);
-    options.rejects = &rejects_.emplace(flags.rejects_, std::move(spared));
+    options.rejects = &rejects_.emplace(flags.rejects, std::move(spared));
   }
   start_pass("finding types");
   files_ = format.open(std::move(inputs), options);

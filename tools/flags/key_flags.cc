@@ -1,4 +1,4 @@
-#include "tools/verbs/key_flags.h"
+#include "tools/flags/key_flags.h"
 
 #include <fmt/core.h>
 

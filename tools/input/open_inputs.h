@@ -5,26 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "tools/command_line.h"
-#include "tools/csv/csv_flags.h"
+#include "tools/flags/input_flags.h"
 #include "tools/input/input_format.h"
 #include "tools/progress.h"
 
 namespace zebra::cli {
-
-// The flags of every verb that reads rows from files.
-class InputFlags {
- public:
-  explicit InputFlags(CommandLine& line);
-
- private:
-  friend class OpenInputs;
-
-  std::string format_;
-  std::string encoding_;
-  std::string rejects_;
-  CsvFlags csv_;
-};
 
 // The inputs of one command in their format, with its progress bar and its rejects.
 class OpenInputs {

@@ -1,4 +1,4 @@
-#include "tools/verbs/cell_flags.h"
+#include "tools/flags/cell_flags.h"
 
 #include <algorithm>
 #include <climits>
