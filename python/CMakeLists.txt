@@ -20,11 +20,12 @@ endif()
 # Lays the package out in this folder of the build tree, to be put on PYTHONPATH.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/zebra_table)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-file(MAKE_DIRECTORY ${package})
-file(GLOB modules CONFIGURE_DEPENDS zebra_table/*.py)
+set(package_source ${CMAKE_CURRENT_SOURCE_DIR}/zebra_table)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${package_source} zebra_table/*.py)
 foreach(module ${modules})
-  cmake_path(GET module FILENAME name)
-  file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+  cmake_path(GET module PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${package}/${folder})
+  file(CREATE_LINK ${package_source}/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
 # What pip makes of [project.scripts], beside the zebra command.

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-// The client of zebra_table/_s3_service.py, which describes the protocol.
+// The client of zebra_table/_s3/service.py, which describes the protocol.
 
 namespace zebra::python {
 

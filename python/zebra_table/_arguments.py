@@ -25,10 +25,10 @@ def folders(
     """If one of them is an S3 URL, gives `options` a storage that reaches them all."""
     names = [os.fsdecode(path) for path in paths]
     if any(map(is_s3, names)):
-        from . import _s3  # Its imports take longer than all the rest of the package.
+        from ._s3 import client  # Its imports take longer than all the rest of the package.
 
-        names = [_s3.checked(name) if is_s3(name) else absolute(name) for name in names]
-        service = _s3.service(storage_options)
+        names = [client.checked(name) if is_s3(name) else absolute(name) for name in names]
+        service = client.service(storage_options)
         _core.use_s3(options, service.fileno())
     for name in names:
         if "\0" in name:
@@ -64,6 +64,12 @@ def count(name: str, value: int) -> int:
     if not 0 <= number < 2**63:
         raise InvalidArgument(f"{name} must be from 0 to 2**63 - 1, not {number}")
     return number
+
+
+def convert_value(name: str, column_type: str, value: object) -> object:
+    from ._values import convert  # Its imports take longer than all the rest of the package.
+
+    return convert(name, column_type, value)
 
 
 def options(threads: int | None, memory_budget: int | None) -> _core.Options:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from . import _core, _frames
+from ._arguments import convert_value
 from ._errors import InvalidArgument
 
 TYPE_CHECKING = False
@@ -71,9 +72,3 @@ class Inserter:
         if strays := row.keys() ^ self._names:
             raise InvalidArgument(f"the row and the table differ in the columns {sorted(strays)}")
         return tuple(row[name] for name in self._names)
-
-
-def convert_value(name: str, column_type: str, value: object) -> object:
-    from ._values import convert  # Its imports take longer than all the rest of the package.
-
-    return convert(name, column_type, value)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _arguments, _core
+from ._arguments import convert_value
 from ._errors import InvalidArgument
-from ._inserter import convert_value
 from ._layouts import cast_stream
 from ._scan import make_key, make_scan, projection
 from ._schema import Schema

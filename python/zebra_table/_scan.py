@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _arguments, _core
+from ._arguments import convert_value
 from ._errors import InvalidArgument, InvalidState
-from ._inserter import convert_value
 from ._layouts import cast_stream
 from ._schema import Schema
 
@@ -61,10 +61,10 @@ class Scan:
 
     def to_pandas(self) -> pandas.DataFrame:
         """Reads the rows, with large integers exact even beside nulls. It needs pyarrow."""
-        from . import _pandas
+        from ._engines import pandas_frame
 
         keeps_order = not self._scan.reversed and self._reader.sort_info() is None
-        return _pandas.data_frame(self, keeps_order and len(self._reader.paths()) == 1)
+        return pandas_frame.data_frame(self, keeps_order and len(self._reader.paths()) == 1)
 
     def _in_layout(self, layout: _core.ArrowLayout) -> Scan:
         self._layout = layout

@@ -14,6 +14,6 @@ if TYPE_CHECKING:
 
 def register(spark: SparkSession) -> None:
     """Lets this session read and write ``format("zebra")``. Its executors need this package."""
-    from ._spark_source import ZebraSource
+    from ._spark.source import ZebraSource
 
     spark.dataSource.register(ZebraSource)

@@ -7,7 +7,7 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql.datasource import DataSource, DataSourceArrowWriter, DataSourceReader, EqualTo
 
-from zebra_table._spark_source import ZebraSource
+from zebra_table._spark.source import ZebraSource
 
 
 class Troubled(ZebraSource):

@@ -201,8 +201,8 @@ def test_each_batch_is_read_with_its_own_dictionary(path):
 
 
 def test_a_duckdb_without_the_interface_is_named(table, monkeypatch):
-    monkeypatch.delitem(sys.modules, "zebra_table._duckdb", raising=False)
-    monkeypatch.delattr(zt, "_duckdb", raising=False)
+    monkeypatch.delitem(sys.modules, "zebra_table._engines.duckdb_source", raising=False)
+    monkeypatch.delattr(zt._engines, "duckdb_source", raising=False)
     monkeypatch.setitem(sys.modules, "duckdb._sources", None)
     with pytest.raises(ImportError, match=f"duckdb {duckdb.__version__} lacks the interface"):
         zt.to_duckdb(table)

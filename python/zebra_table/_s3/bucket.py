@@ -1,4 +1,4 @@
-"""What Zebra asks of a bucket, in obstore's terms. Only `_s3_service` imports this."""
+"""What Zebra asks of a bucket, in obstore's terms. Only service.py imports this."""
 
 from __future__ import annotations
 

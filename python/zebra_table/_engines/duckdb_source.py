@@ -10,11 +10,11 @@ from decimal import Decimal
 from duckdb._sources import ArrowScanSource
 from duckdb._sources.nodes import Binary, Col, In, Lit, Node, Postfix, Unary, exact_value
 
-from . import _core
-from ._conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
-from ._scan import Scan
-from ._table import Table
-from ._values import EPOCH
+from .. import _core
+from .._scan import Scan
+from .._table import Table
+from .._values import EPOCH
+from .conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
 
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyspark.sql import types as spark
 from pyspark.sql.pandas.types import from_arrow_type, to_arrow_schema
 
-from ._errors import InvalidArgument
+from .._errors import InvalidArgument
 
 # Spark has no unsigned or half-precision numbers.
 WIDER = {

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from pyspark import TaskContext
 
-from . import _arguments
-from ._errors import InvalidArgument
+from .. import _arguments
+from .._errors import InvalidArgument
 
 S3_PREFIX = "s3."
 COMMON = ("path", "paths", "memory_budget")

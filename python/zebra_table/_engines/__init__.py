@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._table import Table, open
+from .._table import Table, open
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import duckdb
     import polars
 
-    from ._types import Path
+    from .._types import Path
 
 
 def _table(source: Table | Path | Iterable[Path]) -> Table:
@@ -24,9 +24,9 @@ def scan_polars(source: Table | Path | Iterable[Path]) -> polars.LazyFrame:
     Args:
         source: An open table, or what `open` takes.
     """
-    from . import _polars
+    from . import polars_source
 
-    return _polars.lazy_frame(_table(source))
+    return polars_source.lazy_frame(_table(source))
 
 
 def to_duckdb(
@@ -41,11 +41,11 @@ def to_duckdb(
     import duckdb
 
     try:
-        from . import _duckdb
+        from . import duckdb_source
     except ImportError as error:
         raise ImportError(
             f"duckdb {duckdb.__version__} lacks the interface that to_duckdb uses in 2.0. "
             "Install that version, or query zebra_table.open(path).read(...)"
         ) from error
     connection = connection or duckdb.default_connection()
-    return connection.from_arrow(_duckdb.TableSource(_table(source)))
+    return connection.from_arrow(duckdb_source.TableSource(_table(source)))

@@ -24,7 +24,7 @@ import sys
 import threading
 from typing import Any
 
-from ._s3_bucket import REFUSALS, Bucket
+from .bucket import REFUSALS, Bucket
 
 NUMBER = struct.Struct("=Q")
 SECRET_NAME = re.compile("key|secret|token|password", re.IGNORECASE)

@@ -11,9 +11,9 @@ from typing import Any
 
 import polars as pl
 
-from ._conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
-from ._table import Table
-from ._values import NANOSECONDS
+from .._table import Table
+from .._values import NANOSECONDS
+from .conditions import Inexpressible, Operand, Temporal, Value, expressed, joined
 
 _COMPARISONS = {"Eq": "=", "NotEq": "<>", "Lt": "<", "LtEq": "<=", "Gt": ">", "GtEq": ">="}
 _MIRRORED = {"Lt": "Gt", "LtEq": "GtEq", "Gt": "Lt", "GtEq": "LtEq"}

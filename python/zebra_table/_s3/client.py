@@ -1,4 +1,4 @@
-"""Checks ``s3://`` URLs, and starts the services (`_s3_service`) that reach them."""
+"""Checks ``s3://`` URLs, and starts the services (service.py) that reach them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
-from ._errors import InvalidArgument, IoError
+from .._errors import InvalidArgument, IoError
 
 MOST_SERVICES = 8
 
@@ -68,7 +68,7 @@ def _start(options: dict[str, str]) -> socket.socket:
     control.setblocking(True)  # Whatever the program's default time-out is.
     with far_end:
         started = subprocess.run(
-            [sys.executable, "-P", "-m", "zebra_table._s3_service", str(far_end.fileno())],
+            [sys.executable, "-P", "-m", "zebra_table._s3.service", str(far_end.fileno())],
             input=json.dumps(options),  # Anyone can see a command line.
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             stdout=subprocess.DEVNULL,

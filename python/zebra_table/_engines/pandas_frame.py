@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 import pyarrow as pa
 
-from ._scan import Scan
+from .._scan import Scan
 
 _NULLABLE_INTEGERS = {
     pa.type_for_alias(f"{sign}int{bits}".lower()): pd.api.types.pandas_dtype(f"{sign}Int{bits}")

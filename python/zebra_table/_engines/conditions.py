@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from ._errors import InvalidArgument
-from ._table import Table
-from ._values import EPOCH, NANOSECONDS
+from .._errors import InvalidArgument
+from .._table import Table
+from .._values import EPOCH, NANOSECONDS
 
 
 @dataclass

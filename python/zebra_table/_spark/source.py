@@ -16,12 +16,12 @@ from pyspark.sql.datasource import (
 )
 from pyspark.sql.types import StructType
 
-from . import _arguments, _core, _table
-from ._errors import InvalidArgument, InvalidState
-from ._scan import Scan
-from ._schema import Schema
-from ._spark_options import Options, threads
-from ._spark_types import arrow_schema, convert, spark_schema
+from .. import _arguments, _core, _table
+from .._errors import InvalidArgument, InvalidState
+from .._scan import Scan
+from .._schema import Schema
+from .options import Options, threads
+from .type_mapping import arrow_schema, convert, spark_schema
 
 READ_OPTIONS = ("columns", "where", "filter", "splits")
 WRITE_OPTIONS = ("storage", "sort", "comparator", "version_column")

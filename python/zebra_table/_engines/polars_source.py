@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from . import _core
-from ._polars_predicate import push_down
-from ._table import Table
+from .. import _core
+from .._table import Table
+from .polars_predicate import push_down
 
 # Each filter is a query of its own, which is slow to start and has a thread for each batch.
 _BYTES_FILTERED_AT_ONCE = 16 << 20

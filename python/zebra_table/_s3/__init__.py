@@ -1,0 +1,1 @@
+"""Tables at ``s3://`` URLs."""

@@ -1,0 +1,1 @@
+"""The data source that `zebra_table.spark` registers."""
