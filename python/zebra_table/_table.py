@@ -3,6 +3,7 @@ from __future__ import annotations
 import os
 
 from . import _arguments, _core
+from ._errors import InvalidState
 from ._keys import Keyed
 from ._layouts import cast_stream
 from ._scan import Scan, make_key, make_scan
@@ -31,9 +32,12 @@ class MetaBlockReader:
 
 
 class Table(Keyed):
-    """A closed table, or a union of them; see `open`. Safe to share between threads."""
+    """A closed table, or a union of them; see `open`. Safe to share between threads.
 
-    __slots__ = ("_options", "_storage_options")
+    Unpickling one opens the same tables again. Its pickle holds its `storage_options`.
+    """
+
+    __slots__ = ("_given_path", "_options", "_storage_options", "_working_folder")
 
     def __init__(
         self,
@@ -43,9 +47,15 @@ class Table(Keyed):
     ) -> None:
         self._options, self._storage_options = options, storage_options
         if isinstance(path, str | bytes | os.PathLike):
+            self._given_path: str | None = os.fsdecode(path)
             self._reader = _core.Reader(_arguments.folder(path, options, storage_options), options)
         else:
+            self._given_path = None
             self._reader = _core.Reader(_arguments.folders(path, options, storage_options), options)
+        try:
+            self._working_folder = os.getcwd()
+        except FileNotFoundError:  # Then no path was relative.
+            self._working_folder = ""
 
     @property
     def paths(self) -> list[str]:
@@ -211,6 +221,24 @@ class Table(Keyed):
             return cast_stream(self, requested_schema)
         return self._reader.stream(_core.Scan(), _core.ArrowLayout())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        paths = [
+            path if _arguments.is_s3(path) else os.path.join(self._working_folder, path)
+            for path in self.paths
+        ]
+        is_union = self.paths != [self._given_path]
+        return _reopen, (
+            paths if is_union else paths[0],
+            self._options.threads,
+            self._options.memory_budget,
+            self._storage_options,
+            self._fingerprint(),
+        )
+
+    def _fingerprint(self) -> list[str]:
+        """A split's token depends on the IDs of its tables."""
+        return [split.token for split in self.splits(1, "part")]
+
     def __repr__(self) -> str:
         first, *others = self.paths
         more = f" and {len(others)} more" if others else ""
@@ -235,3 +263,16 @@ def open(
         storage_options: As in `write`, for ``s3://`` URLs. They also serve copies of the table.
     """
     return Table(path, _arguments.options(threads, memory_budget), storage_options)
+
+
+def _reopen(
+    path: str | list[str],
+    threads: int,
+    memory_budget: int,
+    storage_options: StorageOptions | None,
+    fingerprint: list[str],
+) -> Table:
+    table = Table(path, _arguments.options(threads, memory_budget), storage_options)
+    if table._fingerprint() != fingerprint:
+        raise InvalidState(f"{table!r} is not the table that was pickled, but has replaced it")
+    return table

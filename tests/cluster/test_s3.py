@@ -3,6 +3,7 @@
 import itertools
 import os
 import pathlib
+import pickle
 import subprocess
 import sys
 import threading
@@ -73,6 +74,7 @@ def test_every_call_takes_its_options(url, proxy, store, monkeypatch):
     table = zt.open(url, **given)
     assert pa.table(table).to_pydict() == {"id": [1, 2, 3], "name": [None] * 3}
     assert table.meta_block("kept").read() == b"notes"
+    assert pa.table(pickle.loads(pickle.dumps(table))) == pa.table(table)
     assert zt.drop(url, **given)
     assert objects(store, url) == []
 
