@@ -39,6 +39,7 @@ TableFolder::TableFolder(const std::string& path, const Options& options)
                     printable(path.substr(0, path.find(':')))));
   }
   storage_ = local_storage();
+  if (root_.starts_with('/')) return;  // It needs no working directory, which may be gone.
   // Files are opened long after the table is, when the working directory may be another.
   boost::system::error_code error;
   root_ = boost::filesystem::absolute(root_, error).string();

@@ -46,7 +46,7 @@ def absolute(path: str) -> str:
     """A local path that stays the same in another folder or process."""
     if not path or path.partition("/")[0].endswith(":"):
         raise InvalidArgument("a table needs a local path or an s3:// URL")
-    return os.path.join(os.getcwd(), path)
+    return path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
 
 
 def text(name: str, value: str | None) -> str:
