@@ -58,8 +58,8 @@ def test_a_union_of_one_stays_a_union_and_gains_no_table(tmp_path):
         assert pa.table(copied(union).read("k, source_table")).to_pylist() == [
             {"k": 1, "source_table": 0}
         ]
-    with pytest.raises(zt.InvalidArgument, match="source_table"):
-        copied(zt.open(f"{tmp_path}/t0/")).read("source_table")
+    lone = copied(zt.open(f"{tmp_path}/t0/"))
+    assert pa.table(lone.read("source_table")).to_pylist() == [{"source_table": None}]
 
 
 def test_a_table_that_was_replaced_is_refused(path):
