@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "meta/expected_inserters.h"
 #include "meta/protocol/create.h"
-#include "reader/inspect/inspect.h"
+#include "meta/protocol/expected_inserters.h"
+#include "reader/inspect/losses.h"
 #include "writer/copy/copying.h"
 #include "writer/copy/intact_rows.h"
 #include "writer/meta_block_writer.h"
