@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "format/column/text_column.h"
+#include "format/column/text_rows.h"
 #include "format/encoding/alp.h"
 #include "format/encoding/dictionary.h"
 #include "format/encoding/float_bits.h"
@@ -64,30 +64,33 @@ std::unique_ptr<Encoder> encode_numbers(const Type& type, const Column& column) 
   return dictionary != nullptr ? std::move(dictionary) : std::move(direct);
 }
 
-std::unique_ptr<Encoder> encode_each_text(const Column& column, Codec codec, SymbolMemory* memory) {
-  std::unique_ptr<Encoder> plain = encode_plain(column);
-  const size_t size = column.values.size();
-  if (size < kLeastTextForSymbols || size > kMaxChunkBytes) return plain;
-  std::unique_ptr<Encoder> symbols = encode_symbols(column, memory);
+// Codecs find more in plain text than in codes, but are several times slower.
+bool symbols_pay(const SymbolTable& table, const Column& column, Codec codec) {
   const size_t first = typical_row({}, column);
   const size_t end = row_holding(column, text_offsets(column)[first] + kTextSampled) + 1;
-  const size_t rows = std::min(end - first, kMaxPageRows);
-  const double symbol_bits = sampled_bits(*symbols, first, rows);
-  if (symbol_bits > 0.9 * sampled_bits(*plain, first, rows)) return plain;
-  if (codec == Codec::None) return symbols;
-  // Codecs find more in plain text than in codes, but are several times slower.
-  const bool automatic = codec == Codec::Auto;
-  const double compressed_bits =
-      sampled_bits(*plain, first, rows, automatic ? kAutomaticCodec : codec);
-  const double most = automatic ? kAutomaticShare * symbol_bits : symbol_bits;
-  return compressed_bits < most ? std::move(plain) : std::move(symbols);
+  Column sample = empty_column({});
+  append_text_rows(column, first, std::min(end - first, kMaxPageRows), sample);
+  const double symbol_bits = estimate_symbol_bits(table, sample);
+  const auto plain_bits = [&](Codec with) {
+    return sampled_bits(*encode_plain(sample), 0, sample.length, with);
+  };
+  if (symbol_bits > 0.9 * plain_bits(Codec::None)) return false;
+  return codec == Codec::Auto ? plain_bits(kAutomaticCodec) >= kAutomaticShare * symbol_bits
+                              : plain_bits(codec) >= symbol_bits;
 }
 
-std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows, Codec codec,
-                                     SymbolMemory* memory) {
-  const auto encode_each = [&](const Column& text) {
-    return encode_each_text(text, codec, memory);
-  };
+std::unique_ptr<Encoder> encode_each_text(const Column& column, const EncodingOptions& options) {
+  const size_t size = column.values.size();
+  if (size < kLeastTextForSymbols || size > kMaxChunkBytes) return encode_plain(column);
+  const auto table = find_symbols(column, options.symbols, options.threads);
+  return symbols_pay(*table, column, options.codec)
+             ? encode_symbols(*table, column, options.threads)
+             : encode_plain(column);
+}
+
+std::unique_ptr<Encoder> encode_text(const Column& column, size_t page_rows,
+                                     const EncodingOptions& options) {
+  const auto encode_each = [&](const Column& text) { return encode_each_text(text, options); };
   return shares_prefixes(column) ? encode_prefix(column, page_rows, encode_each)
                                  : encode_each(column);
 }
@@ -99,21 +102,21 @@ size_t typical_row(const Type& type, const Column& column) {
                                  : column.length / 2;
 }
 
-ChosenEncoding choose_encoding(const Type& type, const Column& column, Codec codec,
-                               SymbolMemory& symbols) {
+ChosenEncoding choose_encoding(const Type& type, const Column& column,
+                               const EncodingOptions& options) {
   if (!type.has_text_offsets()) return {encode_numbers(type, column)};
   const size_t num_values = column.length - column.null_count;
-  if (auto dictionary = try_dictionary(type, column, num_values / 4, codec)) {
+  if (auto dictionary = try_dictionary(type, column, num_values / 4, options.codec)) {
     return {std::move(dictionary)};
   }
   const size_t rows = kTextPageBytes * column.length / (column.values.size() + 1);
   const size_t page_rows = std::clamp(std::bit_floor(rows), kMinPageRows, kMaxPageRows);
-  return {encode_text(column, page_rows, codec, &symbols), page_rows};
+  return {encode_text(column, page_rows, options), page_rows};
 }
 
 std::unique_ptr<Encoder> encode_distinct_values(const Type& type, const Column& column,
                                                 Codec codec) {
-  return type.has_text_offsets() ? encode_text(column, kMaxPageRows, codec, nullptr)
+  return type.has_text_offsets() ? encode_text(column, kMaxPageRows, {.codec = codec})
                                  : encode_each_number(type, column);
 }
 

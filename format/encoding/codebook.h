@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format/encoding/encoding.h"
+#include "format/lanes/lane_kernels.h"
 #include "format/lanes/lane_writer.h"
 #include "format/predicate/condition.h"
 
@@ -17,8 +18,8 @@ struct CodeRange {
   uint32_t high;
 };
 
-// An encoding that gives each value one 32-bit *code*, in the order of the values. A page is one
-// lane of codes. Conditions run on them, and those of one column can predict those of another.
+// An encoding that gives each value one 32-bit *code*. A page is one lane of codes. Conditions run
+// on them, and those of one column can predict those of another.
 class Codebook : public Decoder {
  public:
   virtual uint32_t max_code() const = 0;
@@ -27,6 +28,11 @@ class Codebook : public Decoder {
 
   // Appends the value of each code to `out`. Throws Malformed for a code that has none.
   virtual void expand(const uint32_t* codes, size_t count, Column& out) const = 0;
+
+  // For a writer: of the codes of a page, at least one, those of the least and the greatest value.
+  virtual Extremes<uint32_t> extremes(std::span<const uint32_t> codes) const {
+    return lane_kernels().extremes(codes.data(), codes.size());
+  }
 
   // The codes whose values pass `test`, which is not IsNull. They ascend.
   virtual std::vector<CodeRange> passing(const ValueTest& test) const = 0;

@@ -4,8 +4,9 @@
 #include "format/encoding/codebook.h"
 #include "format/encoding/distinct.h"
 
-// For any type with few distinct values. The header embeds them, ascending, in an encoding of their
-// own. A page is a lane of positions among them.
+// For any type with few distinct values. The header embeds them, in an encoding of their own. A
+// page is a lane of positions among them. They ascend, unless it pays to put the most used texts
+// first.
 
 namespace zebra {
 

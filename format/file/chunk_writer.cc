@@ -31,7 +31,8 @@ Codec compress_in_place(Codec codec, size_t start, Buffer& out) {
 
 }  // namespace
 
-ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMemory& memory)
+ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMemory& memory,
+                         size_t threads)
     : column_(std::move(column)), codec_(codec), memory_(memory) {
   entry_.length = static_cast<uint32_t>(column_.length);
   entry_.null_count = static_cast<uint32_t>(column_.null_count);
@@ -43,7 +44,7 @@ ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMem
   if (column_.null_count != 0)
     validity_.append(column_.validity.data(), bitmap_bytes(entry_.length));
   if (column_.null_count != 0 && !stored.has_text_offsets()) drop_nulls(stored);
-  encoding_ = choose_encoding(stored, column_, codec, memory.symbols);
+  encoding_ = choose_encoding(stored, column_, {codec, threads, &memory.symbols});
   find_page_starts();
   const auto after_typical = std::ranges::upper_bound(page_starts_, typical_row(stored, column_));
   typical_page_ = static_cast<size_t>(after_typical - page_starts_.begin()) - 1;
@@ -120,7 +121,7 @@ void ChunkWriter::find_page_bounds_from_codes(const Type& type) {
   for (size_t page = 0; page < num_pages(); ++page) {
     PageLane room;
     if (const std::span<const uint32_t> codes = page_codes(page, room); !codes.empty()) {
-      const auto [min, max] = lane_kernels().extremes(codes.data(), codes.size());
+      const auto [min, max] = codebook_->extremes(codes);
       LaneArray<2> both = {{min, max}};
       codebook_->expand(both.data(), 2, extremes);
     }

@@ -24,7 +24,8 @@ struct ColumnMemory {
 // Encodes one chunk in two steps, between which its codes can be predicted from other chunks.
 class ChunkWriter {
  public:
-  ChunkWriter(const Type& type, Column column, Codec codec, ColumnMemory& memory);
+  ChunkWriter(const Type& type, Column column, Codec codec, ColumnMemory& memory,
+              size_t threads = 1);
   ChunkWriter(const ChunkWriter&) = delete;  // The encoder borrows `column_`.
 
   // Without codes if its encoding has none. Pages store what is there when they are written.

@@ -114,11 +114,6 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
   std::vector<EncodedChunk> chunks(num_columns);
   std::vector<std::optional<ChunkWriter>> writers(num_columns);
   std::vector<RowCodes> coded(num_columns);
-  // Text is the slowest, so it starts first.
-  std::vector<size_t> order(num_columns);
-  std::iota(order.rbegin(), order.rend(), 0);
-  std::ranges::partition(order,
-                         [&](size_t i) { return is_text(layout_.column(columns[i]).field->type); });
   std::atomic<bool> too_large = false;
   const auto begin_chunk = [&](size_t i) {
     const size_t column = columns[i];
@@ -129,15 +124,35 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
       return;
     }
     ChunkWriter& writer = writers[i].emplace(stored.field->type, std::move(*values), codecs_[group],
-                                             memories_[column]);
+                                             memories_[column], threads_);
     if (stored.per_row) coded[i] = writer.row_codes();
     if (coded[i].codes != nullptr) return;
     chunks[i] = writer.finish({});  // While its values are still in the cache.
     writers[i].reset();
   };
+  for_each_column(columns, num_columns, threads, begin_chunk);
+  if (too_large) return std::nullopt;
+
+  const std::vector<Prediction> predictions = predict_columns(coded, range.count);
+  parallel_for(num_columns, threads, [&](size_t i) {
+    if (writers[i]) chunks[i] = writers[i]->finish(predictions[i]);
+    writers[i].reset();
+  });
+  return chunks;
+}
+
+// Calls `begin_chunk` with each position below `count` among `columns`, in a good order.
+void StripeEncoder::for_each_column(const std::vector<size_t>& columns, size_t count,
+                                    size_t threads,
+                                    const std::function<void(size_t)>& begin_chunk) const {
+  // Text is the slowest, so it starts first.
+  std::vector<size_t> order(count);
+  std::iota(order.rbegin(), order.rend(), 0);
+  std::ranges::partition(order,
+                         [&](size_t i) { return is_text(layout_.column(columns[i]).field->type); });
   // A column's first chunk learns what the others use. Rather than wait for it, they go last.
-  std::vector<uint8_t> is_put_off(num_columns);
-  parallel_for(num_columns, threads, [&](size_t turn) {
+  std::vector<uint8_t> is_put_off(count);
+  parallel_for(count, threads, [&](size_t turn) {
     using enum ColumnMemory::FirstChunk;
     auto& first_chunk = memories_[columns[order[turn]]].first_chunk;
     auto state = NotBegun;
@@ -147,18 +162,10 @@ std::optional<std::vector<EncodedChunk>> StripeEncoder::encode_group(size_t grou
     first_chunk = Done;
   });
   std::vector<size_t> put_off;
-  for (size_t turn = 0; turn < num_columns; ++turn) {
+  for (size_t turn = 0; turn < count; ++turn) {
     if (is_put_off[turn] != 0) put_off.push_back(order[turn]);
   }
   parallel_for(put_off.size(), threads, [&](size_t turn) { begin_chunk(put_off[turn]); });
-  if (too_large) return std::nullopt;
-
-  const std::vector<Prediction> predictions = predict_columns(coded, range.count);
-  parallel_for(num_columns, threads, [&](size_t i) {
-    if (writers[i]) chunks[i] = writers[i]->finish(predictions[i]);
-    writers[i].reset();
-  });
-  return chunks;
 }
 
 std::vector<Column> StripeEncoder::gather_keys(const Range& range) const {

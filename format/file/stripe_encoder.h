@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "format/arrow/arrow_batch.h"
@@ -44,6 +45,8 @@ class StripeEncoder {
                     std::vector<EncodedStripe>& out) const;
   bool shred_nested(Range& range) const;
   std::optional<std::vector<EncodedChunk>> encode_group(size_t group, Range& range) const;
+  void for_each_column(const std::vector<size_t>& columns, size_t count, size_t threads,
+                       const std::function<void(size_t)>& begin_chunk) const;
   std::optional<Column> take_stored(size_t column, Range& range) const;
   std::optional<Column> gather(size_t position, const Range& range) const;
   std::vector<Column> gather_keys(const Range& range) const;

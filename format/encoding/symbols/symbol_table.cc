@@ -7,11 +7,13 @@
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
 #include "format/lanes/vector_format.h"
+#include "zebra/tasks.h"
 
 namespace zebra {
 namespace {
 
 constexpr size_t kSlotsPerCode = 4;
+constexpr size_t kBytesPerTask = size_t{64} << 10;
 
 using Lane = LaneArray<kMaxMatchesAtOnce>;
 
@@ -44,40 +46,53 @@ bool SymbolTable::add(const Symbol& symbol, bool only_at_end) {
   return false;
 }
 
-void SymbolTable::encode(const Column& text, size_t first, size_t count, uint32_t* counts,
-                         Buffer& codes) const {
-  codes.resize(0);
-  const auto cut_all = [&](const uint32_t* offsets, size_t total, uint32_t* out) {
-    for (size_t done = 0; done < total; done += kMaxMatchesAtOnce) {
-      cut(text.values.data(), offsets + done, std::min(kMaxMatchesAtOnce, total - done), out + done,
-          codes);
-    }
-  };
-  const uint32_t* offsets = text_offsets(text) + first;
-  text_lengths(text, first, count, counts);
-  if (lane_kernels().count_outside(counts, count, 0, kLongestPiece) == 0)
-    return cut_all(offsets, count, counts);
+CutText SymbolTable::cut(const Column& text, size_t threads) const {
+  const uint32_t* offsets = text_offsets(text);
+  if (length_extremes(text).max <= kLongestPiece)
+    return cut_pieces(text.values.data(), {offsets, text.length + 1}, threads);
 
   // A long value would advance alone, so it is cut as several pieces.
   std::vector<uint32_t> starts;
-  for (size_t row = 0; row < count; ++row) {
+  for (size_t row = 0; row < text.length; ++row) {
     for (uint32_t at = offsets[row]; at < offsets[row + 1]; at += kLongestPiece)
       starts.push_back(at);
   }
-  starts.push_back(offsets[count]);
-  std::vector<uint32_t> piece_counts(starts.size() - 1);
-  cut_all(starts.data(), piece_counts.size(), piece_counts.data());
-  const uint32_t* piece = piece_counts.data();
-  for (size_t row = 0; row < count; ++row) {
-    const size_t pieces = ceil_div(counts[row], kLongestPiece);
-    counts[row] = std::reduce(piece, piece + pieces);
-    piece += pieces;
+  starts.push_back(offsets[text.length]);
+  CutText pieces = cut_pieces(text.values.data(), starts, threads);
+  CutText rows = {Buffer(text.length * sizeof(uint32_t)), std::move(pieces.code_memory)};
+  const uint32_t* piece = pieces.counts().data();
+  for (size_t row = 0; row < text.length; ++row) {
+    const uint32_t* end = piece + ceil_div(text_bytes(text, row, 1), kLongestPiece);
+    rows.count_memory.as<uint32_t>()[row] = std::reduce(std::exchange(piece, end), end);
   }
+  return rows;
+}
+
+CutText SymbolTable::cut_pieces(const uint8_t* text, std::span<const uint32_t> offsets,
+                                size_t threads) const {
+  const size_t count = offsets.size() - 1;
+  const size_t groups = ceil_div(count, kMaxMatchesAtOnce);
+  const size_t tasks = threads == 1 ? 1 : std::min(groups, offsets.back() / kBytesPerTask + 1);
+  CutText cut = {Buffer(count * sizeof(uint32_t)), Buffer(0)};
+  std::vector<Buffer> codes(tasks);
+  parallel_for(tasks, threads, [&](size_t task) {
+    const size_t begin = task * groups / tasks * kMaxMatchesAtOnce;
+    const size_t end = std::min(count, (task + 1) * groups / tasks * kMaxMatchesAtOnce);
+    codes[task].reserve((offsets[end] - offsets[begin]) / 2);
+    for (size_t first = begin; first < end; first += kMaxMatchesAtOnce) {
+      cut_together(text, &offsets[first], std::min(kMaxMatchesAtOnce, end - first),
+                   cut.count_memory.as<uint32_t>() + first, codes[task]);
+    }
+  });
+  if (tasks == 1) return {std::move(cut.count_memory), std::move(codes[0])};
+  cut.code_memory.reserve(lane_kernels().sum(cut.counts().data(), count) * sizeof(uint16_t));
+  for (const Buffer& some : codes) cut.code_memory.append(some.data(), some.size());
+  return cut;
 }
 
 // All the values advance together, a symbol at a time.
-void SymbolTable::cut(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts,
-                      Buffer& codes) const {
+void SymbolTable::cut_together(const uint8_t* text, const uint32_t* offsets, size_t count,
+                               uint32_t* counts, Buffer& codes) const {
   const LaneKernels& kernels = lane_kernels();
   // A value has no more codes than bytes, so each is first written where its text would be.
   Buffer spread_memory((offsets[count] - offsets[0]) * sizeof(uint16_t));
@@ -110,16 +125,10 @@ void SymbolTable::cut(const uint8_t* text, const uint32_t* offsets, size_t count
     for (size_t i = 0; i < active; ++i) spread[starts[i] + round] = static_cast<uint16_t>(found[i]);
   }
 
-  auto* out =
-      reinterpret_cast<uint32_t*>(codes.extend(kernels.sum(counts, count) * sizeof(uint32_t)));
+  uint8_t* out = codes.extend(kernels.sum(counts, count) * sizeof(uint16_t));
   for (size_t row = 0; row < count; ++row) {
-    const uint16_t* from = spread + (offsets[row] - offsets[0]);
-    const size_t size = counts[row];
-    size_t done = 0;
-    do {
-      std::ranges::copy(load<std::array<uint16_t, 8>>(from + done), out + done);
-      done += 8;
-    } while (done < size);
+    const size_t size = counts[row] * sizeof(uint16_t);
+    copy_with_slack(out, spread + (offsets[row] - offsets[0]), size);
     out += size;
   }
 }

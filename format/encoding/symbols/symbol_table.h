@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,19 @@ namespace zebra {
 // Longer values are cut as several pieces, and no symbol spans two.
 constexpr uint32_t kLongestPiece = 256;
 
+// The codes of some values, and how many each has. Both have the slack of a Buffer.
+struct CutText {
+  std::span<const uint32_t> counts() const {
+    return {count_memory.as<uint32_t>(), count_memory.size() / sizeof(uint32_t)};
+  }
+  std::span<const uint16_t> codes() const {
+    return {code_memory.as<uint16_t>(), code_memory.size() / sizeof(uint16_t)};
+  }
+
+  Buffer count_memory;
+  Buffer code_memory;
+};
+
 // Cuts text into symbols, greedily.
 class SymbolTable {
  public:
@@ -23,21 +37,20 @@ class SymbolTable {
   // Returns false if the table is full, or has no slot for it.
   bool add(const Symbol& symbol, bool only_at_end);
 
-  // Writes the number of codes of each of rows [first, first + count), and puts the codes in
-  // `codes`.
-  void encode(const Column& text, size_t first, size_t count, uint32_t* counts,
-              Buffer& codes) const;
+  CutText cut(const Column& text, size_t threads) const;
 
   size_t num_codes() const { return symbols_.size(); }
   size_t length(uint32_t code) const { return lengths_[code]; }
+  const Symbol& symbol(uint32_t code) const { return symbols_[code]; }
   std::string_view text(uint32_t code) const {
     return {reinterpret_cast<const char*>(&symbols_[code]), lengths_[code]};
   }
 
  private:
   int slot_bits() const { return std::countr_zero(slots_.size()); }
-  void cut(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts,
-           Buffer& codes) const;
+  CutText cut_pieces(const uint8_t* text, std::span<const uint32_t> offsets, size_t threads) const;
+  void cut_together(const uint8_t* text, const uint32_t* offsets, size_t count, uint32_t* counts,
+                    Buffer& codes) const;
 
   size_t capacity_;
   std::vector<Symbol> symbols_;

@@ -4,12 +4,14 @@
 
 #include "format/column/gather.h"
 #include "format/column/text_column.h"
+#include "format/encoding/heaviest_first.h"
 #include "format/encoding/plain.h"
 #include "format/encoding/symbols/training.h"
 #include "format/encoding/symbols/word_finder.h"
 #include "format/lanes/lane_index.h"
 #include "format/lanes/lane_reader.h"
 #include "format/lanes/lane_writer.h"
+#include "zebra/tasks.h"
 
 namespace zebra {
 namespace {
@@ -18,36 +20,61 @@ namespace {
 constexpr size_t kLeastTextRemembered = size_t{512} << 10;
 constexpr double kTolerableLoss = 1.08;
 constexpr size_t kPlacesProbed = 8;
+constexpr size_t kRowsProbed = 512;
 constexpr size_t kBytesProbed = 2048;
 
 // Most values hold a shorter one.
 constexpr size_t kShortestWordSifted = 3;
 
+// Enough to tell the common symbols from the rare ones.
+constexpr size_t kUsesCountedPerSymbol = 64;
+
 class SymbolsEncoder final : public Encoder {
  public:
-  SymbolsEncoder(const Column& column, std::shared_ptr<const TrainedSymbols> trained)
-      : column_(column), trained_(std::move(trained)) {}
+  SymbolsEncoder(const SymbolTable& table, CutText cut)
+      : cut_(std::move(cut)), starts_((cut_.counts().size() + 1) * sizeof(uint32_t)) {
+    starts_.as<uint32_t>()[0] = 0;
+    lane_kernels().running_sums(cut_.counts().data(), cut_.counts().size(), 0,
+                                starts_.as<uint32_t>() + 1);
+    number_by_use(table);
+  }
 
   void write_header(Buffer& out) const override {
     out.push(EncodingId::Symbols);
-    write_embedded(*encode_plain(trained_->symbols), trained_->symbols.length, out);
+    write_embedded(*encode_plain(symbols_), symbols_.length, out);
   }
 
   void write_page(size_t first, size_t count, Buffer& out) override {
-    PageLane counts;
-    trained_->table.encode(column_, first, count, counts.data(), codes_);
-    auto* codes = codes_.as<uint32_t>();
-    const size_t total = codes_.size() / sizeof(uint32_t);
-    const std::vector<uint32_t>& stored = trained_->stored_codes;
-    lane_kernels().look_up(stored.data(), stored.size(), codes, total, codes);
-    counts_lane_.write(counts.data(), count, out);
-    codes_lane_.write(codes, total, out);
+    counts_lane_.write(cut_.counts().data() + first, count, out);
+    const uint32_t* starts = starts_.as<uint32_t>() + first;
+    for (size_t at = starts[0]; at < starts[count]; at += kVectorSize) {
+      const auto codes = cut_.codes().subspan(at, std::min(kVectorSize, starts[count] - at));
+      Vector stored;
+#pragma GCC unroll 8
+      for (size_t i = 0; i < codes.size(); ++i) stored[i] = stored_codes_[codes[i]];
+      codes_lane_.write(stored.data(), codes.size(), out);
+    }
   }
 
  private:
-  const Column& column_;
-  std::shared_ptr<const TrainedSymbols> trained_;
-  Buffer codes_;
+  // The most used come first, and so pack into few bits.
+  void number_by_use(const SymbolTable& table) {
+    const std::span<const uint16_t> codes = cut_.codes();
+    const size_t stride = codes.size() / (kUsesCountedPerSymbol * table.num_codes()) | 1;
+    std::vector<uint32_t> uses(table.num_codes());
+    for (size_t i = 0; i < codes.size(); i += stride) ++uses[codes[i]];
+    stored_codes_.resize(uses.size());
+    for (const uint32_t code : heaviest_first(uses)) {
+      if (uses[code] == 0 && stride == 1) break;
+      stored_codes_[code] = static_cast<uint16_t>(symbols_.length);
+      append_text(symbols_, table.text(code));
+    }
+  }
+
+  CutText cut_;
+  Buffer starts_;  // Of each row's codes, and then their end.
+  std::vector<uint16_t> stored_codes_;
+  Column symbols_ = empty_column({});  // By stored code.
   LaneWriter counts_lane_;
   LaneWriter codes_lane_;
 };
@@ -198,34 +225,46 @@ double codes_per_byte(const SymbolTable& table, const Column& column) {
   Column probe = empty_column({});
   for (size_t place = 0; place < kPlacesProbed; ++place) {
     size_t row = place * column.length / kPlacesProbed;
-    const size_t last_row = std::min(column.length, row + kMaxPageRows / kPlacesProbed);
+    const size_t last_row = std::min(column.length, row + kRowsProbed);
     for (; row < last_row && probe.values.size() < (place + 1) * kBytesProbed; ++row) {
       append_text(probe, column.text(row).substr(0, kBytesProbed));
     }
   }
-  PageLane counts;
-  Buffer codes;
-  table.encode(probe, 0, probe.length, counts.data(), codes);
-  const size_t count = codes.size() / sizeof(uint32_t);
-  return static_cast<double>(count) / static_cast<double>(probe.values.size() + 1);
-}
-
-std::shared_ptr<const TrainedSymbols> recall_or_train(const Column& column, SymbolMemory& memory) {
-  const std::lock_guard lock(memory.mutex);
-  if (memory.table == nullptr ||
-      codes_per_byte(memory.table->table, column) > kTolerableLoss * memory.codes_per_byte) {
-    memory.table = std::make_shared<TrainedSymbols>(train_symbols(column));
-    memory.codes_per_byte = codes_per_byte(memory.table->table, column);
-  }
-  return column.values.size() >= kLeastTextRemembered ? memory.table : std::move(memory.table);
+  return static_cast<double>(table.cut(probe, 1).codes().size()) /
+         static_cast<double>(probe.values.size() + 1);
 }
 
 }  // namespace
 
-std::unique_ptr<Encoder> encode_symbols(const Column& column, SymbolMemory* memory) {
-  return std::make_unique<SymbolsEncoder>(
-      column, memory != nullptr ? recall_or_train(column, *memory)
-                                : std::make_shared<TrainedSymbols>(train_symbols(column)));
+std::shared_ptr<const SymbolTable> find_symbols(const Column& column, SymbolMemory* memory,
+                                                size_t threads) {
+  const auto train = [&] { return std::make_shared<SymbolTable>(train_symbols(column, threads)); };
+  if (memory == nullptr) return train();
+  std::unique_lock lock(memory->mutex, std::try_to_lock);
+  if (!lock) JobQueue::lend_core([&] { lock.lock(); });  // To whoever is training.
+  if (memory->table != nullptr &&
+      codes_per_byte(*memory->table, column) <= kTolerableLoss * memory->codes_per_byte) {
+    return memory->table;
+  }
+  if (column.values.size() < kLeastTextRemembered) return train();
+  memory->table = train();
+  memory->codes_per_byte = codes_per_byte(*memory->table, column);
+  return memory->table;
+}
+
+double estimate_symbol_bits(const SymbolTable& table, const Column& sample) {
+  const CutText cut = table.cut(sample, 1);
+  const size_t count = cut.codes().size();
+  Buffer codes(count * sizeof(uint32_t));
+  std::ranges::copy(cut.codes(), codes.as<uint32_t>());
+  return estimate_lane_bits(cut.counts().data(), sample.length) +
+         estimate_lane_bits(codes.as<uint32_t>(), count) * static_cast<double>(count) /
+             static_cast<double>(sample.length);
+}
+
+std::unique_ptr<Encoder> encode_symbols(const SymbolTable& table, const Column& column,
+                                        size_t threads) {
+  return std::make_unique<SymbolsEncoder>(table, table.cut(column, threads));
 }
 
 std::unique_ptr<Decoder> read_symbols(const Type& /*type*/, HeaderReader header) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
-#include "format/encoding/page_size.h"
+#include "format/encoding/heaviest_first.h"
+#include "format/encoding/symbols/pairs.h"
 
 namespace zebra {
 namespace {
@@ -38,6 +38,7 @@ class Sampler {
   Column draw(size_t bytes) {
     const uint32_t* offsets = text_offsets(text_);
     Column sample = empty_column({});
+    sample.values.reserve(bytes + 2 * kLongestPiece);
     while (sample.values.size() < bytes) {
       position_ += 0x9E3779B9;  // The golden ratio spreads the places evenly.
       const size_t start = position_ * text_.values.size() >> 32;
@@ -59,71 +60,30 @@ class Sampler {
   uint32_t position_ = 0;
 };
 
-// Calls `visit(codes, rest)` for each code of `sample`, with what is left of its value from there.
-template <typename Visit>
-void for_each_code(const SymbolTable& table, const Column& sample, Visit visit) {
-  Buffer codes;
-  for (size_t first = 0; first < sample.length; first += kMaxPageRows) {
-    const size_t count = std::min(kMaxPageRows, sample.length - first);
-    PageLane counts;
-    table.encode(sample, first, count, counts.data(), codes);
-    const uint32_t* code = codes.as<uint32_t>();
-    for (size_t row = first; row < first + count; ++row) {
-      for (std::string_view rest = sample.text(row); !rest.empty(); ++code) {
-        visit(code, rest);
-        rest.remove_prefix(table.length(*code));
-      }
-    }
-  }
-}
-
-struct Uses {
-  void add(const Uses& more) {
-    all += more.all;
-    at_end += more.at_end;
-  }
-
-  uint32_t all = 0;
-  uint32_t at_end = 0;  // Of a value.
-};
-
-Uses one_use(size_t length, std::string_view rest) { return {1, length == rest.size() ? 1U : 0U}; }
-
 class Candidates {
  public:
-  explicit Candidates(size_t sample_bytes)
-      : symbols_(sample_bytes / 32),
-        seen_(make_bits(std::bit_ceil(4 * sample_bytes), false)),
-        seen_shift_(64 - std::countr_zero(8 * seen_.size())) {}
+  explicit Candidates(size_t expected) : symbols_(expected) { tallies_.reserve(expected); }
 
-  // Most pairs come only once, so the first use of each only sets a bit.
-  void count_pair(std::string_view text, const Uses& use) {
-    const size_t bit = Symbol::from(text.data(), text.size()).hash() >> seen_shift_;
-    if (!get_bit(seen_.data(), bit)) return put_bit(seen_.data(), bit, true);
-    const size_t known = tallies_.size();
-    count(text, use);
-    if (tallies_.size() != known) tallies_.back().uses.add(use);
-  }
+  size_t size() const { return tallies_.size(); }
 
   // `text` has the slack of a Symbol.
   void count(std::string_view text, const Uses& uses) {
     if (text.size() < 2 || text.back() == 0) return;
     const uint32_t id = symbols_.insert(Symbol::from(text.data(), text.size()));
-    if (id == tallies_.size()) tallies_.push_back({id, static_cast<uint32_t>(text.size())});
+    if (id == tallies_.size()) tallies_.push_back({static_cast<uint32_t>(text.size())});
     tallies_[id].uses.add(uses);
   }
 
   // A symbol counts mostly by its uses, less what chance would give it in a sample.
-  SymbolTable best(size_t capacity) && {
-    std::vector<uint64_t> ranked;
-    for (const auto [id, length, uses] : tallies_) {
-      if (uses.all >= kLeastUses)
-        ranked.push_back(uint64_t{2 * uses.all - 3} * (length + 16) << 32 | id);
-    }
-    std::ranges::sort(ranked, std::greater());
-    SymbolTable table(std::min(capacity, std::bit_ceil(kByteCodes + ranked.size())));
-    for (const uint64_t entry : ranked) {
-      const auto [id, length, uses] = tallies_[static_cast<uint32_t>(entry)];
+  SymbolTable best(size_t capacity) const {
+    std::vector<uint32_t> gains(size());
+    std::ranges::transform(tallies_, gains.begin(), [](const Tally& tally) {
+      return tally.uses.all < kLeastUses ? 0 : (2 * tally.uses.all - 3) * (tally.length + 16);
+    });
+    SymbolTable table(std::min(capacity, std::bit_ceil(kByteCodes + size())));
+    for (const uint32_t id : heaviest_first(gains)) {
+      if (gains[id] == 0 || table.num_codes() == capacity) break;
+      const Uses& uses = tallies_[id].uses;
       const bool mostly_at_end = 4 * uses.at_end >= 3 * uses.all;
       if (!table.add(symbols_.key(id), mostly_at_end) && uses.at_end >= kLeastUses)
         table.add(symbols_.key(id), true);
@@ -133,105 +93,100 @@ class Candidates {
 
  private:
   struct Tally {
-    uint32_t id;
     uint32_t length;
     Uses uses;
   };
 
   KeyTable<Symbol> symbols_;
   std::vector<Tally> tallies_;
-  Buffer seen_;
-  int seen_shift_;
 };
 
 // Pairs of symbols are slow to find where words begin and end, so this offers each word, with the
 // space behind it.
 void count_words(const Column& sample, Candidates& candidates) {
+  // Many come only once, so the first use of each only sets a bit.
+  Buffer seen = make_bits(std::bit_ceil(4 * sample.values.size()), false);
+  const int shift = 64 - std::countr_zero(8 * seen.size());
+  const auto count = [&](std::string_view word) {
+    const size_t bit = Symbol::from(word.data(), word.size()).hash() >> shift;
+    if (!get_bit(seen.data(), bit)) return put_bit(seen.data(), bit, true);
+    const size_t known = candidates.size();
+    candidates.count(word, {.all = 1});
+    if (candidates.size() != known) candidates.count(word, {.all = 1});
+  };
   for (size_t row = 0; row < sample.length; ++row) {
     std::string_view rest = sample.text(row);
     for (size_t space = 0; (space = rest.find(' ')) != std::string_view::npos;
          rest.remove_prefix(space + 1)) {
-      if (space < kMaxSymbolLength) candidates.count_pair(rest.substr(0, space + 1), {1, 0});
+      if (space < kMaxSymbolLength) count(rest.substr(0, space + 1));
     }
   }
 }
 
-SymbolTable improved(const SymbolTable& table, const Column& sample, size_t capacity) {
-  Candidates candidates(sample.values.size());
-  std::vector<Uses> uses(table.num_codes());
-  size_t num_codes = 0;
-  for_each_code(table, sample, [&](const uint32_t* code, std::string_view rest) {
-    const size_t length = table.length(*code);
-    ++num_codes;
-    uses[*code].add(one_use(length, rest));
-    if (length >= std::min(rest.size(), kMaxSymbolLength)) return;
-    const size_t pair = std::min(length + table.length(code[1]), kMaxSymbolLength);
-    candidates.count_pair(rest.substr(0, pair), one_use(pair, rest));
-  });
-  const bool is_full = 2 * table.num_codes() > kFirstCapacity;
-  if (is_full && sample.values.size() < kShortSymbolBytes * num_codes)
-    count_words(sample, candidates);
+void count_pair(const SymbolTable& table, const Pair& pair, Candidates& candidates) {
+  const size_t first_length = table.length(pair.first);
+  if (first_length == kMaxSymbolLength) return;
+  std::array<char, 2 * sizeof(Symbol)> joined;
+  store(joined.data(), table.symbol(pair.first));
+  store(joined.data() + first_length, table.symbol(pair.second));
+  const size_t length = first_length + table.length(pair.second);
+  candidates.count({joined.data(), std::min(length, kMaxSymbolLength)},
+                   {pair.uses.all, length <= kMaxSymbolLength ? pair.uses.at_end : 0});
+}
+
+SymbolTable improved(const SymbolTable& table, const Column& sample, size_t capacity,
+                     size_t threads) {
+  const CutText cut = table.cut(sample, threads);
+  const std::vector<Uses> uses = count_uses(cut, table.num_codes());
+  const std::vector<Pair> pairs = repeated_pairs(cut, uses);
+  Candidates candidates(pairs.size() + uses.size());
   for (uint32_t code = kByteCodes; code < uses.size(); ++code) {
     if (uses[code].all != 0) candidates.count(table.text(code), uses[code]);
   }
-  return std::move(candidates).best(capacity);
+  for (const Pair& pair : pairs) count_pair(table, pair, candidates);
+  const bool is_full = 2 * table.num_codes() > kFirstCapacity;
+  if (is_full && sample.values.size() < kShortSymbolBytes * cut.codes().size())
+    count_words(sample, candidates);
+  return candidates.best(capacity);
 }
 
-// How a table does on a sample that it has not seen.
-struct Trial {
-  Trial(SymbolTable tried, const Column& sample, size_t text_size)
-      : table(std::move(tried)), uses(table.num_codes()) {
-    for_each_code(table, sample, [&](const uint32_t* code, std::string_view) { ++uses[*code]; });
-    double table_bits = 0;
-    for (uint32_t code = 0; code < uses.size(); ++code) table_bits += 8.0 * table.length(code);
-    const double code_bits = static_cast<double>(std::bit_width(uses.size() - 1)) *
-                             std::reduce(uses.begin(), uses.end());
-    bits_per_byte = code_bits / static_cast<double>(sample.values.size()) +
-                    table_bits / static_cast<double>(text_size);
-  }
-
-  SymbolTable table;
-  std::vector<uint32_t> uses;
-  double bits_per_byte;
-};
-
-TrainedSymbols most_used_first(Trial trial) {
-  const size_t size = trial.uses.size();
-  std::vector<uint64_t> ranked(size);
-  for (size_t code = 0; code < size; ++code)
-    ranked[code] = uint64_t{~trial.uses[code]} << 32 | code;
-  std::ranges::sort(ranked);
-  TrainedSymbols trained = {std::move(trial.table), std::vector<uint32_t>(size), empty_column({})};
-  for (const uint64_t entry : ranked) {
-    const auto code = static_cast<uint32_t>(entry);
-    trained.stored_codes[code] = static_cast<uint32_t>(trained.symbols.length);
-    append_text(trained.symbols, trained.table.text(code));
-  }
-  return trained;
+// What a text of that size would take with the table, going by a sample that it has not seen.
+double bits_per_byte(const SymbolTable& table, const Column& sample, size_t text_size) {
+  size_t table_bytes = 0;
+  for (uint32_t code = 0; code < table.num_codes(); ++code) table_bytes += table.length(code);
+  const size_t code_bits =
+      std::bit_width(table.num_codes() - 1) * table.cut(sample, 1).codes().size();
+  return static_cast<double>(code_bits) / static_cast<double>(sample.values.size()) +
+         8.0 * static_cast<double>(table_bytes) / static_cast<double>(text_size);
 }
 
 }  // namespace
 
-TrainedSymbols train_symbols(const Column& text) {
+SymbolTable train_symbols(const Column& text, size_t threads) {
   const size_t size = text.values.size();
   size_t sample_bytes = std::clamp(size / kTextPerSampledByte, kMinSampleBytes, kMaxSampleBytes);
   Sampler sampler(text);
-  SymbolTable first(kByteCodes);
+  SymbolTable best(kByteCodes);
   for (const size_t eighths : kEighthsOfSample) {
-    first = improved(first, sampler.draw(sample_bytes * eighths / 8), kFirstCapacity);
+    best = improved(best, sampler.draw(sample_bytes * eighths / 8), kFirstCapacity, threads);
   }
+  const auto has_text_to_grow = [&] {
+    return 2 * sample_bytes <= size / kLeastTextPerByteForGrowth;
+  };
+  if (!has_text_to_grow()) return best;
   const Column unseen = sampler.draw(sample_bytes / 2);
-  Trial best(std::move(first), unseen, size);
-  for (size_t capacity = 2 * kFirstCapacity; capacity <= kMaxSymbolCodes; capacity *= 2) {
+  double best_bits = bits_per_byte(best, unseen, size);
+  for (size_t capacity = 2 * kFirstCapacity;
+       capacity <= kMaxSymbolCodes && best_bits >= kLeastBitsForGrowth && has_text_to_grow();
+       capacity *= 2) {
     sample_bytes *= 2;
-    if (best.bits_per_byte < kLeastBitsForGrowth ||
-        sample_bytes > size / kLeastTextPerByteForGrowth)
-      break;
-    Trial larger(improved(best.table, sampler.draw(sample_bytes), capacity), unseen, size);
-    if (larger.bits_per_byte > (1 - kLeastGainOfGrowth) * best.bits_per_byte) break;
+    SymbolTable larger = improved(best, sampler.draw(sample_bytes), capacity, threads);
+    const double bits = bits_per_byte(larger, unseen, size);
+    if (bits > (1 - kLeastGainOfGrowth) * best_bits) break;
     best = std::move(larger);
+    best_bits = bits;
   }
-  return most_used_first(std::move(best));
+  return best;
 }
 
 }  // namespace zebra
