@@ -1,7 +1,6 @@
 #include "zebra/inserter.h"
 
 #include "writer/inserter_impl.h"
-#include "writer/rows/conform.h"
 
 namespace zebra {
 namespace {
@@ -31,7 +30,7 @@ void TableInserter::insert(Batch batch) {
 }
 
 void TableInserter::insert(const ArrowSchema& schema, ArrowArray* batch) {
-  insert_batch(*impl_, conform(impl_->schema(), schema, batch, impl_->rounds()));
+  insert_batch(*impl_, impl_->conformer().conform(schema, batch));
 }
 
 std::string TableInserter::prepare() { return impl_->prepare(); }

@@ -12,7 +12,8 @@ TableInserter::Impl::Impl(std::shared_ptr<Destination> destination, InserterSetu
       setup_(std::move(setup)),
       files_(destination_->table(), RecordKind::Part),
       record_{setup_.name, setup_.generation, files_.attempt()},
-      rows_(schema(), rounds()) {
+      rows_(schema(), !setup_.check_type),
+      conformer_(schema(), !setup_.check_type) {
   const Table& table = destination_->table();
   Options options = destination_->options();
   if (table.definition.sort) keys_.emplace(schema(), *table.definition.sort, !setup_.sorts);

@@ -8,6 +8,7 @@
 #include "writer/attempt_files.h"
 #include "writer/destination.h"
 #include "writer/process_mark.h"
+#include "writer/rows/conform.h"
 #include "writer/rows/key_check.h"
 #include "writer/rows/row_buffer.h"
 #include "writer/sort/sorter.h"
@@ -31,7 +32,7 @@ class TableInserter::Impl {
   const ProcessMark& process() const { return process_; }
   const Destination& destination() const { return *destination_; }
   const Schema& schema() const { return destination_->table().definition.schema; }
-  bool rounds() const { return !setup_.check_type; }
+  Conformer& conformer() { return conformer_; }
 
   void insert(Row row);
 
@@ -64,6 +65,7 @@ class TableInserter::Impl {
   Phase phase_ = Phase::Open;
   CommitResult result_ = CommitResult::Superseded;
   RowBuffer rows_;
+  Conformer conformer_;
   std::optional<KeyCheck> keys_;
   std::optional<Sorter> sorter_;
   std::unique_ptr<PartWriter> part_;

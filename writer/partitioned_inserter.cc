@@ -48,7 +48,7 @@ void PartitionedInserter::insert(Batch batch) {
 
 void PartitionedInserter::insert(const ArrowSchema& schema, ArrowArray* batch) {
   const Schema& table = outputs_[0].impl_->schema();
-  deal(plain_batch(table, conform(table, schema, batch, false)));
+  deal(plain_batch(table, Conformer(table, false).conform(schema, batch)));
 }
 
 void PartitionedInserter::deal(const Batch& batch) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "format/arrow/arrow_column.h"
-#include "format/arrow/import_schema.h"
 #include "format/base/bits.h"
 #include "format/column/check_column.h"
 #include "format/column/text_column.h"
@@ -44,6 +43,13 @@ void require_values(const Field& field, const ArrowColumn& column, size_t rows) 
 
 }  // namespace
 
+void require_match(const Schema& table, const Schema& given) {
+  require_columns(table, given.fields.size());
+  for (size_t i = 0; i < table.fields.size(); ++i) {
+    naming_column(table.fields[i], [&] { require_match(table.fields[i], given.fields[i]); });
+  }
+}
+
 struct ArrowBatch::Rows {
   void add(const Type& type, ArrowColumn column) {
     if (type.has_text_offsets() || type.is_nested()) uneven_columns.push_back(columns.size());
@@ -63,7 +69,6 @@ ArrowBatch::ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArra
   if (array->release == nullptr) throw InvalidArgument("the Arrow array was already released");
   auto rows = std::make_shared<Rows>();
   const ArrowArray& batch = *rows->array.emplace(array);
-  require_columns(table, static_cast<size_t>(schema.n_children));
   require_columns(table, static_cast<size_t>(batch.n_children));
   rows->count = static_cast<size_t>(batch.length);
   const auto offset = static_cast<size_t>(batch.offset);
@@ -78,7 +83,6 @@ ArrowBatch::ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArra
   for (size_t i = 0; i < table.fields.size(); ++i) {
     const Field& field = table.fields[i];
     naming_column(field, [&] {
-      require_match(field, import_field(*schema.children[i]));
       if (batch.children[i]->length < batch.offset + batch.length) {
         throw InvalidArgument("it is shorter than the batch");
       }

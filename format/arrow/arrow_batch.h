@@ -11,12 +11,15 @@
 
 namespace zebra {
 
+// Throws InvalidArgument unless the columns of `given` have the table's names and logical types.
+void require_match(const Schema& table, const Schema& given);
+
 // Rows handed to an inserter, in any Arrow layout, checked against the table's schema. Copies share
 // the rows, and any thread may read them.
 class ArrowBatch {
  public:
-  // Takes over `array`, also when it throws. Columns match by position and must have the table's
-  // names and logical types. Throws InvalidArgument otherwise, or for a null where none may be.
+  // Takes over `array`, also when it throws. Requires a `schema` that matches the table's. Throws
+  // InvalidArgument for a null where none may be.
   ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArray* array);
 
   // Also checks the sizes of the buffers, and that strings are UTF-8.

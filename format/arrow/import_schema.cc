@@ -1,11 +1,10 @@
-#include "format/arrow/import_schema.h"
-
 #include <fmt/core.h>
 
 #include "format/arrow/type_format.h"
 #include "format/base/bytes.h"
 #include "format/language/spelling.h"
 #include "format/schema/check.h"
+#include "zebra/arrow.h"
 #include "zebra/error.h"
 
 namespace zebra {
@@ -78,10 +77,6 @@ Field import_within(std::string_view column, const ArrowSchema& source, int dept
 
 }  // namespace
 
-Field import_field(const ArrowSchema& source) {
-  return import_within(text_of(source.name), source, 0);
-}
-
 Schema import_schema(const ArrowSchema& source) {
   if (source.release == nullptr) throw InvalidArgument("the Arrow schema was already released");
   if (text_of(source.format) != "+s") {
@@ -89,7 +84,8 @@ Schema import_schema(const ArrowSchema& source) {
   }
   Schema schema{.metadata = import_metadata(source.metadata)};
   for (int64_t i = 0; i < source.n_children; ++i) {
-    schema.fields.push_back(import_field(*source.children[i]));
+    schema.fields.push_back(
+        import_within(text_of(source.children[i]->name), *source.children[i], 0));
   }
   check_schema(schema);
   return schema;

@@ -21,6 +21,7 @@ constexpr size_t kStripesInBudget = 4;
 
 // Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.
 constexpr size_t kLeastRowsBorrowed = 256;
+constexpr size_t kMostRowsCopiedTogether = 8192;  // Buffers then grow within the processor's cache.
 
 std::vector<Codec> codecs_of(const std::vector<GroupOutput>& outputs) {
   std::vector<Codec> codecs(outputs.size());
@@ -94,6 +95,7 @@ struct PartWriter::Impl {
       rows.batch.append_to(copied.columns[i], i, rows.first, rows.count);
     }
     copied.num_rows += rows.count;
+    if (copied.num_rows >= kMostRowsCopiedTogether) end_copied();
   }
 
   void end_copied() {

@@ -13,6 +13,8 @@
 namespace zebra {
 namespace {
 
+constexpr int kDeepestOutline = 32;
+
 bool is_number(const Type& type) { return type.id >= TypeId::Int8 && type.id <= TypeId::Decimal; }
 
 bool is_list(const Type& type) { return type.id == TypeId::List || type.id == TypeId::FixedList; }
@@ -49,30 +51,58 @@ Column convert(const Type& from, const Column& source, const Field& to, bool rou
   return column;
 }
 
+// Appends all that decides whether a schema suits a table. Returns false if it nests too deeply.
+bool append_outline(const ArrowSchema& schema, int depth, std::string& out) {
+  if (depth > kDeepestOutline) return false;
+  for (const char* text : {schema.format, schema.name})
+    out.append(text != nullptr ? text : "") += '\0';
+  out += static_cast<char>(schema.flags);
+  for (const ArrowSchema* child :
+       std::span(schema.children, static_cast<size_t>(schema.n_children))) {
+    if (!append_outline(*child, depth + 1, out += '(')) return false;
+  }
+  if (schema.dictionary != nullptr && !append_outline(*schema.dictionary, depth + 1, out += '='))
+    return false;
+  out += ')';
+  return true;
+}
+
 }  // namespace
 
-ArrowBatch conform(const Schema& table, const ArrowSchema& schema, ArrowArray* array, bool round) {
-  ArrowHandle<ArrowArray> owned(array);
+void Conformer::learn(const ArrowSchema& schema) {
   const Schema given = import_schema(schema);
   std::optional<Schema> accepted;
-  for (size_t i = 0; i < std::min(given.fields.size(), table.fields.size()); ++i) {
-    if (!needs_converting(given.fields[i].type, table.fields[i].type)) continue;
-    if (!accepted) accepted = table;
-    accepted->fields[i] = {table.fields[i].name, given.fields[i].type};
+  for (size_t i = 0; i < std::min(given.fields.size(), table_.fields.size()); ++i) {
+    if (!needs_converting(given.fields[i].type, table_.fields[i].type)) continue;
+    if (!accepted) accepted = table_;
+    accepted->fields[i] = {table_.fields[i].name, given.fields[i].type};
   }
-  if (!accepted) return {table, schema, owned.get()};
+  require_match(accepted ? *accepted : table_, given);
+  before_converting_ = std::move(accepted);
+}
 
-  const ArrowBatch source(*accepted, schema, owned.get());
+ArrowBatch Conformer::conform(const ArrowSchema& schema, ArrowArray* array) {
+  ArrowHandle<ArrowArray> owned(array);
+  std::string outline;
+  outline.reserve(outline_.size());
+  const bool is_outlined = schema.release != nullptr && append_outline(schema, 0, outline);
+  if (!is_outlined || outline != outline_) {
+    learn(schema);
+    outline_ = is_outlined ? std::move(outline) : "";
+  }
+  if (!before_converting_) return {table_, schema, owned.get()};
+
+  const ArrowBatch source(*before_converting_, schema, owned.get());
   Batch batch{.num_rows = source.num_rows()};
-  for (size_t i = 0; i < table.fields.size(); ++i) {
-    const Type& type = accepted->fields[i].type;
+  for (size_t i = 0; i < table_.fields.size(); ++i) {
+    const Type& type = before_converting_->fields[i].type;
     Column column = plain_column(source, type, i, 0, batch.num_rows);
-    if (!same_values(type, table.fields[i].type)) {
-      column = convert(type, column, table.fields[i], round);
+    if (!same_values(type, table_.fields[i].type)) {
+      column = convert(type, column, table_.fields[i], round_);
     }
     batch.columns.push_back(std::move(column));
   }
-  return {table, std::move(batch)};
+  return {table_, std::move(batch)};
 }
 
 Column plain_column(const ArrowBatch& batch, const Type& type, size_t column, size_t first,
