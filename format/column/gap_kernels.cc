@@ -15,10 +15,21 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<int32_t, 8>;
+using Tag = hn::CappedTag<int32_t, 16>;
 constexpr Tag kTag;
 constexpr size_t kLanes = hn::MaxLanes(kTag);
 
+#if HWY_TARGET == HWY_AVX3_DL
+template <size_t kWords, bool kOpen>
+HWY_INLINE hn::Vec<Tag> load_moved(const void* from, uint64_t valid) {
+  constexpr auto kValue = static_cast<uint32_t>(low_bits(kWords));
+  const auto words =
+      static_cast<__mmask16>(kWords == 1 ? valid : _pdep_u64(valid, UINT16_MAX / kValue) * kValue);
+  const __m512i loaded = _mm512_loadu_si512(from);
+  return {kOpen ? _mm512_maskz_expand_epi32(words, loaded)
+                : _mm512_maskz_compress_epi32(words, loaded)};
+}
+#else
 // For each pattern of the validity of one register's values, where each word comes from. It is
 // negative for a word that must be zero.
 template <size_t kWords, bool kOpen>
@@ -43,6 +54,7 @@ HWY_INLINE hn::Vec<Tag> load_moved(const void* from, uint64_t valid) {
       hn::TableLookupLanes(hn::LoadU(kTag, static_cast<const int32_t*>(from)), lanes);
   return hn::AndNot(hn::BroadcastSignBit(sources), moved);
 }
+#endif
 
 // Moves the values of the rows in `valid`, which are as many as a register holds, or one.
 template <size_t kWidth, size_t kRows, bool kOpen>
@@ -95,7 +107,7 @@ void add_opened(const uint32_t* amounts, unsigned shift, const uint8_t* marks, s
   auto* words = reinterpret_cast<int32_t*>(values);
 #pragma GCC unroll 4
   for (size_t i = 0; i < count; i += kLanes) {
-    const uint64_t these = marks[i / 8] >> (i % 8) & low_bits(kLanes);
+    const uint64_t these = load<uint16_t>(marks + i / 8) >> (i % 8) & low_bits(kLanes);
     const auto opened =
         hn::ShiftLeftSame(load_moved<1, true>(amounts, these), static_cast<int>(shift));
     hn::StoreU(hn::Add(hn::LoadU(kTag, words + i), opened), kTag, words + i);

@@ -41,6 +41,8 @@ class Gatherer {
   const Column& source_;
   bool has_text_offsets_;
   Extremes<uint32_t> lengths_;
+  size_t block_size_ = 0;
+  Zeros zeros_ = Zeros::Anywhere;
   Buffer blocks_;  // These two are unused if a value is longer than a block.
   Buffer block_lengths_;
 };

@@ -103,9 +103,14 @@ class AlpCodebook final : public Codebook {
   }
 
   void expand(const uint32_t* codes, size_t count, Column& out) const override {
+    // A vector at a time, so that the digits stay in the nearest cache.
     Column digits;
-    digits_->expand(codes, count, digits);
-    scale_.append(digits, out);
+    for (size_t first = 0; first < count; first += kVectorSize) {
+      digits.length = 0;
+      digits.values.resize(0);
+      digits_->expand(codes + first, std::min(kVectorSize, count - first), digits);
+      scale_.append(digits, out);
+    }
   }
 
   std::vector<CodeRange> passing(const ValueTest& test) const override {

@@ -94,7 +94,7 @@ bool offsets_of(const Ranking ranking, const Frame frame, const uint8_t* values,
 template <size_t kWords, bool kHasStep>
 void widen(const Frame frame, const uint32_t* low, size_t count, int64_t* out) {
   namespace hn = hwy::HWY_NAMESPACE;
-  const hn::CappedTag<uint64_t, 4> tag;
+  const hn::CappedTag<uint64_t, 8 / kWords> tag;
   const hn::Rebind<uint32_t, decltype(tag)> narrow;
   const hn::Repartition<uint32_t, decltype(tag)> halves;
   const auto base = hn::Set(tag, static_cast<uint64_t>(frame.base));

@@ -15,6 +15,10 @@
 // Plain loops are left to the compiler, which vectorises them for each target too.
 
 HWY_BEFORE_NAMESPACE();
+#if HWY_TARGET == HWY_AVX3_DL
+#include "format/lanes/register_table.h"
+#endif
+
 namespace zebra::HWY_NAMESPACE {
 namespace {
 
@@ -295,11 +299,29 @@ void make_keys(const uint32_t* a, uint32_t factor, const uint32_t* b, uint32_t m
   }
 }
 
-// Sums run within blocks of four lanes first, since moves between blocks are slow.
+#if HWY_TARGET == HWY_AVX3_DL
+template <int kPlaces>
+HWY_INLINE Register shifted_up(Register value) {
+  return {_mm512_maskz_alignr_epi32(UINT16_MAX, value.raw, _mm512_setzero_si512(), 16 - kPlaces)};
+}
+#endif
+
 void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out) {
 #if HWY_TARGET == HWY_SCALAR
   for (size_t i = 0; i < count; ++i) out[i] = start += steps[i];
+#elif HWY_TARGET == HWY_AVX3_DL
+  Register carry = splat(start);
+  for (size_t i = 0; i < count; i += kLanes) {
+    Register sums = hn::LoadU(kTag, steps + i);
+    sums = hn::Add(sums, shifted_up<1>(sums));
+    sums = hn::Add(sums, shifted_up<2>(sums));
+    sums = hn::Add(sums, shifted_up<4>(sums));
+    sums = hn::Add(sums, shifted_up<8>(sums));
+    hn::StoreU(hn::Add(sums, carry), kTag, out + i);
+    carry = hn::Add(carry, hn::TableLookupLanes(sums, hn::IndicesFromVec(kTag, splat(kLanes - 1))));
+  }
 #else
+  // Sums run within blocks of four lanes first, since moves between blocks are slow.
   const hn::CappedTag<uint32_t, 8> tag;
   auto carry = hn::Set(tag, start);
 #pragma GCC unroll 2
@@ -321,6 +343,14 @@ void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t*
 
 void look_up(const uint32_t* table, size_t size, const uint32_t* keys, size_t count,
              uint32_t* out) {
+#if HWY_TARGET == HWY_AVX3_DL
+  const auto from_registers = [&](const auto& entries) HWY_ATTR {
+    for (size_t i = 0; i < count; i += kLanes) {
+      hn::StoreU(Register{entries.look_up(hn::LoadU(kTag, keys + i).raw)}, kTag, out + i);
+    }
+  };
+  if (with_register_table<uint32_t>(table, size, count, from_registers)) return;
+#endif
   if (size > kLanes) {
     // Two keys a load and two results a store, since those are what the loop waits for.
     size_t i = 0;
