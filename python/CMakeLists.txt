@@ -4,7 +4,7 @@ execute_process(
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS binding/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS binding/*.cc)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP NOMINSIZE ${sources}
                     ${PROJECT_SOURCE_DIR}/tools/simd_targets.cc)
 target_compile_options(nanobind-static PRIVATE -w)

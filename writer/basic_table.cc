@@ -7,7 +7,7 @@
 #include "meta/protocol/drop_group.h"
 #include "meta/protocol/records.h"
 #include "meta/protocol/token.h"
-#include "writer/arrange.h"
+#include "writer/close/arrange.h"
 #include "zebra/confirm.h"
 
 namespace zebra {

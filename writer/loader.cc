@@ -1,7 +1,7 @@
 #include "zebra/loader.h"
 
-#include "writer/inserter_impl.h"
-#include "writer/meta_block_writer.h"
+#include "writer/insert/attempt.h"
+#include "writer/insert/meta_block_writer.h"
 #include "writer/one_shot.h"
 #include "zebra/error.h"
 

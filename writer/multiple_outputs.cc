@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "meta/protocol/token.h"
-#include "writer/arrange.h"
+#include "writer/close/arrange.h"
 #include "zebra/text.h"
 
 namespace zebra {

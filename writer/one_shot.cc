@@ -5,8 +5,8 @@
 #include "meta/protocol/close.h"
 #include "meta/protocol/create.h"
 #include "meta/protocol/token.h"
-#include "writer/arrange.h"
-#include "writer/attempt_files.h"
+#include "writer/close/arrange.h"
+#include "writer/insert/attempt_files.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

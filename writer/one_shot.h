@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "writer/destination.h"
+#include "writer/insert/destination.h"
 
 namespace zebra {
 

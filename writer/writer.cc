@@ -7,9 +7,9 @@
 #include "meta/protocol/create.h"
 #include "meta/protocol/records.h"
 #include "meta/protocol/token.h"
-#include "writer/arrange.h"
-#include "writer/inserter_impl.h"
-#include "writer/meta_block_writer.h"
+#include "writer/close/arrange.h"
+#include "writer/insert/attempt.h"
+#include "writer/insert/meta_block_writer.h"
 
 namespace zebra {
 

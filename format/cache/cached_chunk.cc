@@ -20,9 +20,6 @@ constexpr size_t kValuesPerRead = 48;
 // Threads share the count of a chunk's reads, so only those of every so many rows are counted.
 constexpr size_t kRowsPerCountedRow = 8;
 
-// Decoders make room a little ahead of what they write.
-constexpr size_t kTextHeadroom = 32 << 10;
-
 // That room, and what the pool adds to a size.
 constexpr size_t kMostUnusedBytes = 2 * kTextHeadroom;
 

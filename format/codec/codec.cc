@@ -104,14 +104,6 @@ const Entry& entry(Codec codec) { return kCodecs.at(static_cast<size_t>(codec));
 
 std::string_view codec_name(Codec codec) { return entry(codec).name; }
 
-std::optional<Codec> find_codec(std::string_view name) {
-  if (name == "lzo") return Codec::Lz4;  // Hints written for Pig ask for a fast codec by this name.
-  for (size_t i = 0; i < kCodecs.size(); ++i) {
-    if (kCodecs[i].name == name) return static_cast<Codec>(i);
-  }
-  return std::nullopt;
-}
-
 void compress(Codec codec, Bytes input, Buffer& out) {
   const Compressor& compressor = *entry(codec).compressor;
   const size_t start = out.size();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -20,7 +19,6 @@ constexpr double kAutomaticShare = 0.67;
 
 // The names of `COMPRESS BY`, in lower case.
 std::string_view codec_name(Codec codec);
-std::optional<Codec> find_codec(std::string_view name);
 
 // Appends the compressed form of `input` to `out`. Neither this nor `decompress` takes None or
 // Auto.

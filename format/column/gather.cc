@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "format/base/bits.h"
+#include "format/base/short_key.h"
 #include "format/column/text_column.h"
-#include "format/encoding/key_table.h"
 
 namespace zebra {
 namespace {

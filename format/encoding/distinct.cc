@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "format/base/short_key.h"
 #include "format/column/text_column.h"
 #include "format/encoding/key_table.h"
 

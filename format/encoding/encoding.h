@@ -63,6 +63,9 @@ class Sieve {
   virtual void decode(ByteReader& page, size_t rows, uint8_t* bits, Column& out) const = 0;
 };
 
+// Decoders of text make room for up to so many bytes beyond what they write.
+constexpr size_t kTextHeadroom = 32 << 10;
+
 // Safe to share between threads.
 class Decoder {
  public:

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kPatchPenaltyBits = 4;
 
 // Marked patches take as long to apply as a listed one for every tenth value.
-constexpr size_t kMarkPenaltyShare = 20;
+constexpr size_t kMarkPenaltyShare = 40;
 constexpr size_t kValuesSampledForMarks = 256;
 
 // The median of three medians of three: near the bulk of the values, whatever the outliers.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "format/base/short_key.h"
 #include "format/column/gap_kernels.h"
 #include "format/column/text_column.h"
-#include "format/encoding/key_table.h"
 #include "format/encoding/number_kernels.h"
 
 namespace zebra {

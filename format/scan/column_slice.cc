@@ -8,9 +8,6 @@
 namespace zebra {
 namespace {
 
-// Decoders make room a little ahead of what they write.
-constexpr size_t kTextHeadroom = 8 << 10;
-
 // The codes of numbers may stand for far more values than could be tested one by one.
 bool runs_on_codes(const ValueTest& test, const Type& type) {
   return std::holds_alternative<OpaqueTest>(test) ? type.has_text_offsets()
@@ -122,7 +119,8 @@ void ColumnSlice::filter_page(const ValueTest& test, size_t page, const Selectio
     PageLane codes;
     read_codes(page, bytes, tested, valid, codes.data());
     chunk_.passing(test).mark(codes.data(), tested.count, passed.data());
-  } else if (const Sieve* sieve = picks ? nullptr : chunk_.sieve(test)) {
+  } else if (const Sieve* sieve =
+                 picks || !type.has_text_offsets() ? nullptr : chunk_.sieve(test)) {
     copy_bits(mask, 0, passed.data(), 0, tested.rows);
     sift(*sieve, test, type, bytes, tested.rows, passed.data());
   } else {

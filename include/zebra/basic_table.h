@@ -28,7 +28,8 @@ class BasicTable {
                              const Options& options = {});
 
   // Checks the committed parts, seals the table, and deletes what other attempts left. If a check
-  // fails it throws InvalidState and the table stays open. A closed table stays as it is.
+  // fails it throws InvalidState, or Corruption for a lost or cut file, and the table stays open. A
+  // closed table stays as it is.
   static void close(const std::string& path, const CloseOptions& how = {},
                     const Options& options = {});
 

@@ -7,7 +7,7 @@
 #include "meta/folder/file_names.h"
 #include "meta/folder/table_folder.h"
 #include "reader/inspect/check_nesting.h"
-#include "reader/keys/verify_keys.h"
+#include "reader/inspect/verify_keys.h"
 #include "zebra/tasks.h"
 #include "zebra/text.h"
 

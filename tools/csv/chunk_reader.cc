@@ -66,12 +66,6 @@ ChunkReader::ChunkReader(std::unique_ptr<Source> source, uint64_t skip, Dialect 
   ended_ = !read_more(*source_, skipped, skip);
 }
 
-bool read_more(Source& source, Buffer& buffer, size_t size) {
-  const size_t count = source.read({reinterpret_cast<char*>(buffer.extend(size)), size});
-  buffer.resize(buffer.size() - size + count);
-  return count == size;
-}
-
 void ChunkReader::read(size_t number, Buffer& chunk) {
   std::unique_lock lock(mutex_);
   turn_ended_.wait(lock, [&] { return turn_ == number; });

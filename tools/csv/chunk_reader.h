@@ -7,14 +7,8 @@
 
 #include "tools/csv/dialect.h"
 #include "tools/io/source.h"
-#include "zebra/buffer.h"
 
 namespace zebra::cli {
-
-inline std::string_view text_of(const Buffer& buffer) { return {buffer.as<char>(), buffer.size()}; }
-
-// Appends `size` bytes to `buffer`. Returns false if the source ended first.
-bool read_more(Source& source, Buffer& buffer, size_t size);
 
 // Cuts CSV text into chunks of whole rows, which can then be parsed in parallel.
 class ChunkReader {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tools/output/grid.h"
+#include "tools/output/amounts.h"
 #include "zebra/text.h"
 
 namespace zebra::cli {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "tools/failure.h"
-#include "tools/output/grid.h"
+#include "tools/output/amounts.h"
 
 namespace zebra::cli {
 namespace {

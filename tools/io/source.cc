@@ -182,4 +182,10 @@ std::unique_ptr<Source> as_utf8(std::unique_ptr<Source> source, std::string name
   return std::make_unique<Iconv>(std::move(source), std::move(name), encoding);
 }
 
+bool read_more(Source& source, Buffer& buffer, size_t size) {
+  const size_t count = source.read({reinterpret_cast<char*>(buffer.extend(size)), size});
+  buffer.resize(buffer.size() - size + count);
+  return count == size;
+}
+
 }  // namespace zebra::cli

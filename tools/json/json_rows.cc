@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "tools/csv/chunk_reader.h"
 #include "tools/failure.h"
+#include "tools/io/source.h"
 #include "tools/json/json_splitter.h"
 #include "zebra/tasks.h"
 

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "tools/byte_kernels.h"
-#include "tools/csv/chunk_reader.h"
+#include "tools/csv/dialect.h"
+#include "tools/io/source.h"
 #include "zebra/json.h"
 
 namespace zebra::cli {

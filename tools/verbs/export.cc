@@ -2,10 +2,10 @@
 #include <array>
 #include <memory>
 
-#include "tools/csv/chunk_reader.h"
 #include "tools/flags/scan_flags.h"
 #include "tools/flags/table_arguments.h"
 #include "tools/io/output.h"
+#include "tools/io/source.h"
 #include "tools/output/row_format.h"
 #include "tools/progress.h"
 #include "tools/verbs/verbs.h"

@@ -1,7 +1,7 @@
-#include "tools/csv/chunk_reader.h"
 #include "tools/flags/columns_flag.h"
 #include "tools/flags/key_flags.h"
 #include "tools/io/output.h"
+#include "tools/io/source.h"
 #include "tools/output/row_format.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/reader.h"

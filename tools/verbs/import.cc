@@ -7,7 +7,7 @@
 #include "tools/input/open_inputs.h"
 #include "tools/interrupt.h"
 #include "tools/io/interruptible_storage.h"
-#include "tools/output/grid.h"
+#include "tools/output/amounts.h"
 #include "tools/verbs/verbs.h"
 #include "zebra/job_control.h"
 #include "zebra/loader.h"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "tools/io/output.h"
+#include "tools/output/amounts.h"
 #include "tools/output/grid.h"
 #include "tools/output/json.h"
 #include "tools/verbs/info_columns.h"

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "tools/output/amounts.h"
 #include "tools/output/grid.h"
 #include "tools/output/json.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tools/output/grid.h"
+#include "tools/output/amounts.h"
 #include "tools/verbs/verbs.h"
 #include "tools/watch.h"
 #include "zebra/text.h"

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "reader/inspect/losses.h"
-#include "writer/inserter_impl.h"
+#include "writer/insert/attempt.h"
 #include "zebra/error.h"
 
 namespace zebra {

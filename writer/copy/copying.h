@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reader/open_union.h"
-#include "writer/destination.h"
+#include "writer/insert/destination.h"
 #include "zebra/inserter.h"
 #include "zebra/meta_block.h"
 

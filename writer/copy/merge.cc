@@ -7,7 +7,7 @@
 #include "meta/syntax/storage_hint.h"
 #include "reader/inspect/losses.h"
 #include "writer/copy/copying.h"
-#include "writer/meta_block_writer.h"
+#include "writer/insert/meta_block_writer.h"
 #include "writer/one_shot.h"
 #include "zebra/error.h"
 #include "zebra/text.h"

@@ -9,7 +9,7 @@
 #include "reader/inspect/losses.h"
 #include "writer/copy/copying.h"
 #include "writer/copy/intact_rows.h"
-#include "writer/meta_block_writer.h"
+#include "writer/insert/meta_block_writer.h"
 #include "writer/one_shot.h"
 #include "zebra/text.h"
 #include "zebra/writer.h"

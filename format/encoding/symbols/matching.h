@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "format/encoding/key_table.h"
+#include "format/base/short_key.h"
 
 // How the longest symbol at a place in a text is found, in SIMD and without a branch.
 //

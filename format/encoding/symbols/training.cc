@@ -6,6 +6,7 @@
 #include "format/base/bits.h"
 #include "format/column/text_column.h"
 #include "format/encoding/heaviest_first.h"
+#include "format/encoding/key_table.h"
 #include "format/encoding/symbols/pairs.h"
 
 namespace zebra {

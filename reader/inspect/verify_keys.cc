@@ -1,4 +1,4 @@
-#include "reader/keys/verify_keys.h"
+#include "reader/inspect/verify_keys.h"
 
 #include <fmt/core.h>
 

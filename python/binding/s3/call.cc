@@ -1,4 +1,4 @@
-#include "python/binding/s3_call.h"
+#include "python/binding/s3/call.h"
 
 #include <poll.h>
 #include <sys/socket.h>

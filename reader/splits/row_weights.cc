@@ -1,4 +1,4 @@
-#include "reader/keys/row_weights.h"
+#include "reader/splits/row_weights.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "writer/destination.h"
+#include "writer/insert/destination.h"
 #include "zebra/meta_block.h"
 
 namespace zebra {

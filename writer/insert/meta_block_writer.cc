@@ -1,10 +1,10 @@
-#include "writer/meta_block_writer.h"
+#include "writer/insert/meta_block_writer.h"
 
 #include <fmt/format.h>
 
 #include "meta/folder/meta_block_file.h"
-#include "writer/attempt_files.h"
-#include "writer/process_mark.h"
+#include "writer/insert/attempt_files.h"
+#include "writer/insert/process_mark.h"
 #include "zebra/error.h"
 #include "zebra/text.h"
 

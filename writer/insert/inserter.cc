@@ -1,6 +1,6 @@
 #include "zebra/inserter.h"
 
-#include "writer/inserter_impl.h"
+#include "writer/insert/attempt.h"
 
 namespace zebra {
 namespace {

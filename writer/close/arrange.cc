@@ -1,4 +1,4 @@
-#include "writer/arrange.h"
+#include "writer/close/arrange.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "meta/protocol/close.h"
 #include "meta/protocol/expected_inserters.h"
-#include "writer/sorted_parts.h"
+#include "writer/close/sorted_parts.h"
 #include "zebra/error.h"
 #include "zebra/tasks.h"
 #include "zebra/text.h"

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "reader/keys/key_index.h"
-#include "reader/keys/row_weights.h"
-#include "reader/keys/split_token.h"
 #include "reader/keys/union_keys.h"
+#include "reader/splits/row_weights.h"
+#include "reader/splits/split_token.h"
 
 namespace zebra {
 namespace {

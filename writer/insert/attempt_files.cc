@@ -1,4 +1,4 @@
-#include "writer/attempt_files.h"
+#include "writer/insert/attempt_files.h"
 
 namespace zebra {
 

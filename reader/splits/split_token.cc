@@ -1,4 +1,4 @@
-#include "reader/keys/split_token.h"
+#include "reader/splits/split_token.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "writer/inserter_impl.h"
+#include "writer/insert/attempt.h"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "python/binding/s3_call.h"
+#include "python/binding/s3/call.h"
 #include "zebra/storage.h"
 
 namespace zebra::python {

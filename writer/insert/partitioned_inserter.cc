@@ -2,7 +2,7 @@
 
 #include "format/column/pick_rows.h"
 #include "meta/protocol/records.h"
-#include "writer/inserter_impl.h"
+#include "writer/insert/attempt.h"
 #include "writer/rows/conform.h"
 #include "writer/rows/value_reader.h"
 #include "zebra/multiple_outputs.h"

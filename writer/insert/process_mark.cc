@@ -1,4 +1,4 @@
-#include "writer/process_mark.h"
+#include "writer/insert/process_mark.h"
 
 #include <fmt/format.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "python/binding/s3_file.h"
+#include "python/binding/s3/file.h"
 
 #include <algorithm>
 #include <cstring>

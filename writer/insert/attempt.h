@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "writer/attempt_files.h"
-#include "writer/destination.h"
-#include "writer/process_mark.h"
+#include "writer/insert/attempt_files.h"
+#include "writer/insert/destination.h"
+#include "writer/insert/process_mark.h"
 #include "writer/rows/conform.h"
 #include "writer/rows/key_check.h"
 #include "writer/rows/row_buffer.h"

@@ -1,6 +1,6 @@
-#include "writer/sorted_parts.h"
+#include "writer/close/sorted_parts.h"
 
-#include "writer/attempt_files.h"
+#include "writer/insert/attempt_files.h"
 #include "writer/sort/runs.h"
 
 namespace zebra {

@@ -1,13 +1,14 @@
+#include "zebra/storage.h"
+
 #include <fcntl.h>
 
 #include <sstream>
 
 #include "python/binding/binding.h"
-#include "python/binding/s3_call.h"
-#include "python/binding/s3_file.h"
+#include "python/binding/s3/call.h"
+#include "python/binding/s3/file.h"
 #include "zebra/error.h"
 #include "zebra/options.h"
-#include "zebra/storage.h"
 
 namespace zebra::python {
 namespace {
