@@ -10,6 +10,10 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
+#if HWY_TARGET == HWY_AVX3_DL
+#include "format/lanes/avx512.h"
+#endif
+
 namespace zebra::HWY_NAMESPACE {
 namespace {
 
@@ -26,8 +30,8 @@ HWY_INLINE hn::Vec<Tag> load_moved(const void* from, uint64_t valid) {
   const auto words =
       static_cast<__mmask16>(kWords == 1 ? valid : _pdep_u64(valid, UINT16_MAX / kValue) * kValue);
   const __m512i loaded = _mm512_loadu_si512(from);
-  return {kOpen ? _mm512_maskz_expand_epi32(words, loaded)
-                : _mm512_maskz_compress_epi32(words, loaded)};
+  return {kOpen ? _mm512_maskz_mov_epi32(words, expand_words(loaded, words))
+                : compress_words(loaded, words)};
 }
 #else
 // For each pattern of the validity of one register's values, where each word comes from. It is

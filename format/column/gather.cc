@@ -4,11 +4,12 @@
 #include <cstring>
 
 #include "format/base/bits.h"
-#include "format/base/short_key.h"
 #include "format/column/text_column.h"
 
 namespace zebra {
 namespace {
+
+constexpr size_t kValuesAtOnce = 512;
 
 void append_texts(const Column& source, std::span<const uint32_t> rows, Buffer& out,
                   uint32_t* ends) {
@@ -18,17 +19,6 @@ void append_texts(const Column& source, std::span<const uint32_t> rows, Buffer& 
     copy_with_slack(add_stored_text(out, text.size()), text.data(), text.size());
     *ends++ = static_cast<uint32_t>(out.size());
   }
-}
-
-Zeros find_zeros(const Column& texts, size_t shortest) {
-  const std::string_view all(texts.values.as<char>(), text_bytes(texts, 0, texts.length));
-  const size_t first = all.find('\0');
-  if (first == std::string_view::npos) return Zeros::Nowhere;
-  // As in a table of symbols, which has one for each byte.
-  const bool is_alone = all.find('\0', first + 1) == std::string_view::npos;
-  return is_alone && shortest != 0 && text_offsets(texts)[row_holding(texts, first)] == first
-             ? Zeros::FirstByteAndNoneEmpty
-             : Zeros::Anywhere;
 }
 
 }  // namespace
@@ -47,28 +37,22 @@ Gatherer::Gatherer(const Type& type, const Column& source)
   const auto width = static_cast<uint32_t>(type.width());
   lengths_ = has_text_offsets_ ? length_extremes(source) : Extremes<uint32_t>{width, width};
   if (lengths_.max > kLargestBlock) return;
-  const bool is_uneven = lengths_.min != lengths_.max;
-  if (is_uneven) zeros_ = find_zeros(source, lengths_.min);
-  block_size_ = block_size_for(is_uneven ? std::max(lengths_.max, 8U) : lengths_.max);
+  const size_t block_size = this->block_size();
   block_lengths_ = zeroed_buffer(std::bit_ceil(source.length));
-  blocks_ = zeroed_buffer(block_lengths_.size() * block_size_);
+  blocks_ = zeroed_buffer(block_lengths_.size() * block_size);
   for (size_t row = 0; row < source.length; ++row) {
     const size_t start = has_text_offsets_ ? text_offsets(source)[row] : row * width;
     const size_t length = has_text_offsets_ ? text_bytes(source, row, 1) : width;
-    const uint8_t* value = source.values.data() + start;
-    uint8_t* block = blocks_.data() + row * block_size_;
-    if (block_size_ <= sizeof(ShortKey<2>)) {
-      store(block, ShortKey<2>::from(value, length));
-    } else {
-      std::memcpy(block, value, length);
-    }
+    copy_with_slack(blocks_.data() + row * block_size, source.values.data() + start, length);
     block_lengths_.data()[row] = static_cast<uint8_t>(length);
+    if (blocks_end_in_length()) blocks_.data()[8 * row + 7] = static_cast<uint8_t>(length);
   }
+  std::memset(blocks_.data() + source.length * block_size, 0, 32);
 }
 
 PaddedValues Gatherer::padded() const {
-  return {blocks_.data(), block_lengths_.data(), block_size_,
-          static_cast<uint32_t>(block_lengths_.size() - 1), zeros_};
+  return {blocks_.data(), block_lengths_.data(), block_size(),
+          static_cast<uint32_t>(block_lengths_.size() - 1), blocks_end_in_length()};
 }
 
 void Gatherer::append(const uint32_t* rows, size_t count, Column& out) const {
@@ -87,8 +71,8 @@ void Gatherer::append_text(const uint32_t* rows, size_t count, Buffer& out, uint
     lane_kernels().count_up(static_cast<uint32_t>(start + longest), longest, count, ends);
   } else {
     // In pieces, since room is made for the worst case and stays with the column.
-    for (size_t first = 0; first < count; first += kMostUnequalCopies) {
-      const size_t piece = std::min(kMostUnequalCopies, count - first);
+    for (size_t first = 0; first < count; first += kValuesAtOnce) {
+      const size_t piece = std::min(kValuesAtOnce, count - first);
       out.reserve(out.size() + piece * longest);
       out.resize(gather_kernels().copy_unequal(padded(), rows + first, piece, out.data(),
                                                out.size(), ends + first));

@@ -36,13 +36,13 @@ class Gatherer {
   }
 
  private:
+  bool blocks_end_in_length() const { return lengths_.min != lengths_.max && lengths_.max < 8; }
+  size_t block_size() const { return blocks_end_in_length() ? 8 : block_size_for(lengths_.max); }
   PaddedValues padded() const;
 
   const Column& source_;
   bool has_text_offsets_;
   Extremes<uint32_t> lengths_;
-  size_t block_size_ = 0;
-  Zeros zeros_ = Zeros::Anywhere;
   Buffer blocks_;  // These two are unused if a value is longer than a block.
   Buffer block_lengths_;
 };

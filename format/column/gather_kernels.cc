@@ -10,7 +10,7 @@
 
 HWY_BEFORE_NAMESPACE();
 #if HWY_TARGET == HWY_AVX3_DL
-#include "format/lanes/register_table.h"
+#include "format/lanes/avx512.h"
 #endif
 
 namespace zebra::HWY_NAMESPACE {
@@ -112,77 +112,46 @@ HWY_INLINE bool with_blocks_in_registers(const PaddedValues& values, size_t coun
       });
 }
 
-// A bit for each of the first `length` bytes of every block in a register.
-constexpr uint64_t leading_bytes(size_t block_size, size_t length) {
-  return UINT64_MAX / low_bits(block_size) * low_bits(length);
-}
-
 template <typename Word>
 bool copy_equal_from_registers(const PaddedValues& values, const uint32_t* codes, size_t count,
                                uint8_t* out) {
-  const uint64_t kept = leading_bytes(sizeof(Word), values.lengths[0]);
+  const uint64_t kept = UINT64_MAX / low_bits(sizeof(Word)) * low_bits(values.lengths[0]);
   return with_blocks_in_registers<Word>(values, count, [=](auto blocks_of) HWY_ATTR {
     uint8_t* to = out;
     for (size_t i = 0; i < count; i += 64 / sizeof(Word), to += hwy::PopCount(kept)) {
       prefetch_output(to);
-      _mm512_storeu_si512(to, _mm512_maskz_compress_epi8(kept, blocks_of(codes + i)));
+      _mm512_storeu_si512(to, compress_bytes(blocks_of(codes + i), kept));
     }
   });
 }
 
-// Squeezes the padding out of a register of blocks at a time. `Marks` has a bit for each byte of a
-// block. Lengths come from counting those, which spares a lookup in a second table.
-template <typename Marks, typename BlocksOf>
-HWY_INLINE void copy_squeezed(Zeros zeros, const uint32_t* codes, size_t count, uint8_t* to,
-                              uint32_t* lengths, BlocksOf blocks_of) {
-  constexpr size_t kBlock = 8 * sizeof(Marks);
-  const __m512i never_zero =
-      _mm512_movm_epi8(leading_bytes(kBlock, zeros == Zeros::Nowhere ? 0 : 1));
-  Marks marks[kMostUnequalCopies];
-#pragma GCC unroll 2
-  for (size_t i = 0; i < count; i += 64 / kBlock) {
-    const __m512i blocks = blocks_of(codes + i);
-    const __m512i marked = _mm512_or_si512(blocks, never_zero);
-    const uint64_t kept = _mm512_test_epi8_mask(marked, marked);
-    prefetch_output(to);
-    _mm512_storeu_si512(to, _mm512_maskz_compress_epi8(kept, blocks));
-    store(marks + i, kept);
-    to += hwy::PopCount(kept);
-  }
-  const hn::Full512<uint32_t> words;
-  const hn::Rebind<Marks, decltype(words)> narrow;
-  for (size_t i = 0; i < count; i += hn::Lanes(words)) {
-    hn::StoreU(hn::PopulationCount(hn::PromoteTo(words, hn::LoadU(narrow, marks + i))), words,
-               lengths + i);
-  }
-}
-
-// Requires blocks of 8 or 16 bytes that show their lengths, and writes those.
-void copy_squeezed(const PaddedValues values, const uint32_t* codes, size_t count, uint8_t* to,
+// For blocks that end in their length. Writes the lengths, which may replace the codes.
+void copy_squeezed(const PaddedValues values, const uint32_t* codes, size_t count, uint8_t* out,
                    uint32_t* lengths) {
-  const auto copy_words = [&](auto blocks_of) HWY_ATTR {
-    copy_squeezed<uint8_t>(values.zeros, codes, count, to, lengths, blocks_of);
+  const hn::Full512<uint8_t> bytes;
+  const auto places = hn::And(hn::Iota(bytes, 0), hn::Set(bytes, 7));
+  const auto last_places =
+      hn::Or(hn::And(hn::Iota(bytes, 0), hn::Set(bytes, 15)), hn::Set(bytes, 7));
+  const auto copy = [=](auto blocks_of) HWY_ATTR {
+    uint8_t* to = out;
+    for (size_t i = 0; i < count; i += 8) {
+      const hn::Vec512<uint8_t> blocks = {blocks_of(codes + i)};
+      const uint64_t kept = hn::Lt(places, hn::TableLookupBytes(blocks, last_places)).raw;
+      prefetch_output(to);
+      _mm512_storeu_si512(to, compress_bytes(blocks.raw, kept));
+      to += hwy::PopCount(kept);
+      _mm512_mask_cvtepi64_storeu_epi32(lengths + i, UINT8_MAX,
+                                        hn::ShiftRight<56>(hn::Vec512<uint64_t>{blocks.raw}).raw);
+    }
   };
-  if (values.block_size == 8) {
-    if (with_blocks_in_registers<uint64_t>(values, count, copy_words)) return;
-    return copy_words([&](const uint32_t* eight) HWY_ATTR {
-      const auto word = [&](size_t i) {
-        return load<int64_t>(values.blocks + size_t{8} * (eight[i] & values.code_mask));
-      };
-      return _mm512_set_epi64(word(7), word(6), word(5), word(4), word(3), word(2), word(1),
-                              word(0));
-    });
-  }
-  copy_squeezed<uint16_t>(
-      values.zeros, codes, count, to, lengths, [&](const uint32_t* four) HWY_ATTR {
-        const auto block = [&](size_t i) HWY_ATTR {
-          return _mm_loadu_epi8(values.blocks + size_t{16} * (four[i] & values.code_mask));
-        };
-        __m512i blocks = _mm512_maskz_broadcast_i32x4(0x000F, block(0));
-        blocks = _mm512_mask_broadcast_i32x4(blocks, 0x00F0, block(1));
-        blocks = _mm512_mask_broadcast_i32x4(blocks, 0x0F00, block(2));
-        return _mm512_mask_broadcast_i32x4(blocks, 0xF000, block(3));
-      });
+  if (with_blocks_in_registers<uint64_t>(values, count, copy)) return;
+  copy([=](const uint32_t* eight) HWY_ATTR {
+    const auto block = [&](size_t i) {
+      return load<int64_t>(values.blocks + size_t{8} * (eight[i] & values.code_mask));
+    };
+    return _mm512_set_epi64(block(7), block(6), block(5), block(4), block(3), block(2), block(1),
+                            block(0));
+  });
 }
 #endif
 
@@ -232,7 +201,7 @@ HWY_INLINE uint32_t copy_group(const PaddedValues& values, const uint32_t* codes
 size_t copy_unequal(const PaddedValues& padded, const uint32_t* codes, size_t count, uint8_t* to,
                     size_t at, uint32_t* ends) {
 #if HWY_TARGET == HWY_AVX3_DL
-  if (padded.zeros != Zeros::Anywhere && padded.block_size <= 16 && count >= 32) {
+  if (padded.ends_in_length && count >= 32) {
     copy_squeezed(padded, codes, count, to + at, ends);
     lane_kernels().running_sums(ends, count, static_cast<uint32_t>(at), ends);
     return ends[count - 1];

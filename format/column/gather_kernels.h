@@ -17,20 +17,15 @@ constexpr size_t block_size_for(size_t length) {
                         : kLargestBlock;
 }
 
-// Where the values have zero bytes. Unless that is anywhere, a block shows its own length.
-enum class Zeros : uint8_t { Nowhere, FirstByteAndNoneEmpty, Anywhere };
-
-// Values that are each padded to a block, with zeros. Their number is padded to a power of two, so
-// that a code from a forged file is masked, which is free, and need not be checked.
+// Values that are each padded to a block. Their number is padded to a power of two, so that a code
+// from a forged file is masked, which is free, and need not be checked.
 struct PaddedValues {
   const uint8_t* blocks;
   const uint8_t* lengths;
   size_t block_size;
   uint32_t code_mask;
-  Zeros zeros;
+  bool ends_in_length;  // Then a block has 8 bytes, of which the last is the value's length.
 };
-
-constexpr size_t kMostUnequalCopies = 512;  // At one call.
 
 // Inputs and outputs have the slack of a Buffer.
 struct GatherKernels {

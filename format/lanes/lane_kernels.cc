@@ -16,7 +16,7 @@
 
 HWY_BEFORE_NAMESPACE();
 #if HWY_TARGET == HWY_AVX3_DL
-#include "format/lanes/register_table.h"
+#include "format/lanes/avx512.h"
 #endif
 
 namespace zebra::HWY_NAMESPACE {
@@ -63,26 +63,25 @@ HWY_INLINE uint64_t outside_bits(const uint32_t* values, uint32_t base, uint32_t
   return bits_from_mask(hn::Gt(hn::Sub(hn::LoadU(kTag, values), splat(base)), splat(span)));
 }
 
-// Stores the lanes whose bit is set, and returns their number. Short of AVX-512, Highway's Compress
-// builds its table anew at every call.
+// Stores the lanes whose bit is set, and returns their number. Highway's Compress builds its table
+// anew at every call.
 HWY_INLINE size_t store_selected(Register value, uint64_t bits, uint32_t* out) {
   bits &= low_bits(kLanes);
-  if constexpr (kLanes > 8) {
-    const auto bytes = std::bit_cast<std::array<uint8_t, 8>>(bits);
-    hn::StoreU(hn::Compress(value, hn::LoadMaskBits(kTag, bytes.data())), kTag, out);
-  } else {
-    static constexpr auto kSources = [] {
-      std::array<std::array<uint32_t, 8>, 256> sources{};
-      for (size_t set = 0; set < sources.size(); ++set) {
-        for (uint32_t lane = 0, kept = 0; lane < 8; ++lane) {
-          if ((set >> lane & 1) != 0) sources[set][kept++] = lane;
-        }
+#if HWY_TARGET == HWY_AVX3_DL
+  hn::StoreU(Register{compress_words(value.raw, static_cast<uint16_t>(bits))}, kTag, out);
+#else
+  static constexpr auto kSources = [] {
+    std::array<std::array<uint32_t, 8>, 256> sources{};
+    for (size_t set = 0; set < sources.size(); ++set) {
+      for (uint32_t lane = 0, kept = 0; lane < 8; ++lane) {
+        if ((set >> lane & 1) != 0) sources[set][kept++] = lane;
       }
-      return sources;
-    }();
-    hn::StoreU(hn::TableLookupLanes(value, hn::SetTableIndices(kTag, kSources[bits].data())), kTag,
-               out);
-  }
+    }
+    return sources;
+  }();
+  hn::StoreU(hn::TableLookupLanes(value, hn::SetTableIndices(kTag, kSources[bits].data())), kTag,
+             out);
+#endif
   return hwy::PopCount(bits);
 }
 
@@ -299,13 +298,6 @@ void make_keys(const uint32_t* a, uint32_t factor, const uint32_t* b, uint32_t m
   }
 }
 
-#if HWY_TARGET == HWY_AVX3_DL
-template <int kPlaces>
-HWY_INLINE Register shifted_up(Register value) {
-  return {_mm512_maskz_alignr_epi32(UINT16_MAX, value.raw, _mm512_setzero_si512(), 16 - kPlaces)};
-}
-#endif
-
 void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t* out) {
 #if HWY_TARGET == HWY_SCALAR
   for (size_t i = 0; i < count; ++i) out[i] = start += steps[i];
@@ -313,10 +305,10 @@ void running_sums(const uint32_t* steps, size_t count, uint32_t start, uint32_t*
   Register carry = splat(start);
   for (size_t i = 0; i < count; i += kLanes) {
     Register sums = hn::LoadU(kTag, steps + i);
-    sums = hn::Add(sums, shifted_up<1>(sums));
-    sums = hn::Add(sums, shifted_up<2>(sums));
-    sums = hn::Add(sums, shifted_up<4>(sums));
-    sums = hn::Add(sums, shifted_up<8>(sums));
+    sums = hn::Add(sums, Register{words_shifted_up<1>(sums.raw)});
+    sums = hn::Add(sums, Register{words_shifted_up<2>(sums.raw)});
+    sums = hn::Add(sums, Register{words_shifted_up<4>(sums.raw)});
+    sums = hn::Add(sums, Register{words_shifted_up<8>(sums.raw)});
     hn::StoreU(hn::Add(sums, carry), kTag, out + i);
     carry = hn::Add(carry, hn::TableLookupLanes(sums, hn::IndicesFromVec(kTag, splat(kLanes - 1))));
   }

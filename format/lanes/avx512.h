@@ -1,9 +1,25 @@
 #pragma once
 
-// Only for AVX-512, from within the target's part of a kernel file. Highway has no lookup in more
-// than one register.
+// What AVX-512 has and Highway lacks. Include it from within that target's part of a kernel file.
 
 namespace zebra::HWY_NAMESPACE {
+
+// These leave what was there in the lanes that they do not fill. The forms that put zeros there
+// wait, on Zen 4 and 5, for whatever last wrote their output register.
+HWY_INLINE __m512i compress_bytes(__m512i from, uint64_t kept) {
+  return _mm512_mask_compress_epi8(from, kept, from);
+}
+HWY_INLINE __m512i compress_words(__m512i from, uint16_t kept) {
+  return _mm512_mask_compress_epi32(from, kept, from);
+}
+HWY_INLINE __m512i expand_words(__m512i from, uint16_t filled) {
+  return _mm512_mask_expand_epi32(from, filled, from);
+}
+
+template <int kPlaces>
+HWY_INLINE __m512i words_shifted_up(__m512i words) {
+  return _mm512_maskz_alignr_epi32(UINT16_MAX, words, _mm512_setzero_si512(), 16 - kPlaces);
+}
 
 // A table of 4- or 8-byte words that is held in registers. Keys are as wide as the words, and only
 // the bits that the table needs count.
