@@ -31,12 +31,14 @@ void PageReader::read(size_t first, size_t end) {
   const std::vector<uint64_t>& offsets = head_.page_offsets;
   bytes_.resize(offsets[first_ + pages_.size()] - offsets[first_]);
   file_.read(offsets[first], {place_of(first), offsets[end] - offsets[first]});
-  for (size_t page = first; page < end; ++page) pages_[page - first_].state = State::Fetched;
+  for (size_t page = first; page < end; ++page) {
+    if (std::exchange(pages_[page - first_].state, State::Fetched) == State::Absent) ++pages_read_;
+  }
 }
 
-size_t PageReader::pages_read() const {
-  return pages_.size() -
-         static_cast<size_t>(std::ranges::count(pages_, State::Absent, &Page::state));
+void PageReader::forget() {
+  bytes_ = Buffer();
+  for (Page& page : pages_) page = {};
 }
 
 uint8_t* PageReader::place_of(size_t page) {

@@ -19,7 +19,10 @@ class PageReader {
   // The bytes have the slack of a Buffer, and last as long as the reader.
   ByteReader open(size_t page);
 
-  size_t pages_read() const;
+  // Frees the bytes. A page that is opened later is read again.
+  void forget();
+
+  size_t pages_read() const { return pages_read_; }
 
  private:
   enum class State : uint8_t { Absent, Fetched, Checked };
@@ -36,6 +39,7 @@ class PageReader {
   const ChunkHead& head_;
   size_t first_;
   std::vector<Page> pages_;
+  size_t pages_read_ = 0;
   Buffer bytes_;
 };
 

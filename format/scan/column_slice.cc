@@ -147,6 +147,8 @@ Column ColumnSlice::decode(const Selection& wanted) {
   if (entry.null_count != 0) out.validity.resize(bitmap_bytes(wanted.count));
   for_each_page(wanted,
                 [&](size_t page, size_t, const Selection& rows) { decode_page(page, rows, out); });
+  // The next column is then read into memory that is in the cache. Codes may yet predict another.
+  if (head_.codebook == nullptr) pages_.forget();
   return out;
 }
 
