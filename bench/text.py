@@ -5,6 +5,7 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
+import duckdb
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
@@ -47,13 +48,19 @@ def json_import(session: Session) -> None:
         data.parquet.with_name(f"{data.name}.jsonl"),
         lambda path: duckdb_copy(f"FROM {sql_text(data.parquet)}", Path(path), "FORMAT json"),
     )
+    # DuckDB guesses one format for a column of times, and fails if only some have a fraction.
+    rows = f"read_ndjson({sql_text(lines)})"
+    try:
+        duckdb_copy(f"FROM {rows}", session.scratch / "trial", "FORMAT parquet")
+    except duckdb.InvalidInputException:
+        rows = f"read_ndjson({sql_text(lines)}, timestampformat='iso')"
     writers = {
         ("zebra", "default"): partial(zebra, "import", lines),
         ("polars", "uncompressed"): lambda path: pl.scan_ndjson(lines).sink_parquet(
             path, compression="uncompressed"
         ),
         ("duckdb", "uncompressed"): lambda path: duckdb_copy(
-            f"FROM read_ndjson({sql_text(lines)})", path, "FORMAT parquet, COMPRESSION uncompressed"
+            f"FROM {rows}", path, "FORMAT parquet, COMPRESSION uncompressed"
         ),
     }
 

@@ -5,6 +5,7 @@
 
 #include "format/base/bits.h"
 #include "format/file/file_format.h"
+#include "format/key/bloom_filter.h"
 
 // An entry has, from its high bits down: a mark taken from the hash, which is not 0; the number of
 // rows, or 0 if they are too many or two keys have the mark; and the first row. A bucket fills from
@@ -47,13 +48,14 @@ size_t count_keys(std::span<const uint64_t> hashes) {
 }  // namespace
 
 size_t RowFinder::memory_for(size_t keys) {
-  return buckets_for(keys) * kBucketEntries * sizeof(uint32_t);
+  return (buckets_for(keys) * kBucketEntries + filter_words_for(keys)) * sizeof(uint32_t);
 }
 
 RowFinder::RowFinder(std::span<const uint64_t> hashes) {
   const size_t keys = count_keys(hashes);
   buckets_ = buckets_for(keys);
-  entries_ = zeroed_buffer(memory_for(keys));
+  entries_ = zeroed_buffer(buckets_ * kBucketEntries * sizeof(uint32_t));
+  filter_ = build_filter(hashes, filter_words_for(keys));
   for (size_t begin = 0, end = 1; begin < hashes.size(); ++end) {
     if (end < hashes.size() && hashes[end] == hashes[begin]) continue;
     add(hashes[begin], {begin, end});
@@ -78,6 +80,8 @@ void RowFinder::add(uint64_t hash, RowRange rows) {
 }
 
 std::optional<RowRange> RowFinder::find(uint64_t hash) const {
+  const FilterBits bits(hash, filter_.length);
+  if (!bits.are_in(filter_.values.as<uint32_t>() + bits.first_word)) return RowRange{};
   for (size_t index = home_of(hash);; index = after(index)) {
     const uint32_t* bucket = entries_.as<uint32_t>() + index * kBucketEntries;
     if (const uint32_t entry = find_in(bucket, mark_of(hash)); entry != 0) {

@@ -8,7 +8,7 @@
 
 namespace zebra {
 
-// Reads rows of any table of a union, through the cache. Thread-safe.
+// Reads rows of any table of a union, by their IDs. Thread-safe.
 class UnionFetcher {
  public:
   // Borrows `source`.
@@ -23,6 +23,10 @@ class UnionFetcher {
   Batch fetch(std::span<const RowRange> ids, size_t most_bytes = SIZE_MAX) const;
 
  private:
+  // Two ways to read rows that ascend: through the cache, or past it.
+  std::vector<Batch> look_up(const RowRanges& ids, size_t most_bytes) const;
+  std::vector<Batch> scan(const RowRanges& ids, size_t most_bytes) const;
+
   const OpenUnion& source_;
   std::vector<Selector> columns_;
   Schema schema_;
