@@ -94,6 +94,9 @@ CutText SymbolTable::cut_pieces(const uint8_t* text, std::span<const uint32_t> o
 void SymbolTable::cut_together(const uint8_t* text, const uint32_t* offsets, size_t count,
                                uint32_t* counts, Buffer& codes) const {
   const LaneKernels& kernels = lane_kernels();
+  for (uint32_t at = offsets[0]; at < offsets[count]; at += kCacheLine) {
+    __builtin_prefetch(text + at);  // The hardware cannot follow so many values.
+  }
   // A value has no more codes than bytes, so each is first written where its text would be.
   Buffer spread_memory((offsets[count] - offsets[0]) * sizeof(uint16_t));
   auto* spread = spread_memory.as<uint16_t>();

@@ -12,8 +12,9 @@
 
 namespace zebra {
 
-// Longer values are cut as several pieces, and no symbol spans two.
-constexpr uint32_t kLongestPiece = 256;
+// Longer values are cut as several pieces, and no symbol spans two. They are read side by side, so
+// with a power of two they would all compete for the same few lines of the processor's cache.
+constexpr uint32_t kLongestPiece = 288;
 
 // The codes of some values, and how many each has. Both have the slack of a Buffer.
 struct CutText {

@@ -24,8 +24,8 @@ constexpr std::array<size_t, 7> kEighthsOfSample = {1, 1, 2, 3, 4, 8, 8};
 
 // Then each round doubles the table and the sample, if the text takes many bits and there is
 // enough.
-constexpr double kLeastBitsForGrowth = 3;
-constexpr size_t kLeastTextPerByteForGrowth = 8;
+constexpr double kLeastBitsForGrowth = 2.5;
+constexpr size_t kLeastTextPerByteForGrowth = 5;
 constexpr double kLeastGainOfGrowth = 0.015;
 
 // If a full table takes fewer bytes a code, it has missed the words.
