@@ -165,10 +165,10 @@ size_t JobQueue::threads() const { return state_->threads; }
 
 bool JobQueue::forked() const { return state_->home != &Workers::instance(); }
 
-void JobQueue::push(std::function<void()> job) {
+void JobQueue::push(std::function<void()> job, bool will_help) {
   std::unique_lock lock(state_->mutex);
   state_->jobs.push_back(std::move(job));
-  if (state_->borrowed + 1 >= state_->threads) return;
+  if (will_help || state_->borrowed + 1 >= state_->threads) return;
   ++state_->borrowed;
   lock.unlock();
   State::borrow_worker(state_);

@@ -65,9 +65,7 @@ void CachedPage::read_values(size_t first, size_t count, size_t width, Column& o
   const Gaps gaps(validity(), first, count);
   Column stored = {.values = Buffer(0)};
   if (gaps.values != 0) values_->read(gaps.first_value, gaps.values, stored);
-  open_gaps(stored.values.data(), width, gaps.valid.data(), count,
-            out.values.extend(count * width));
-  out.length += count;
+  append_with_gaps(stored, width, gaps.valid.data(), count, out);
 }
 
 }  // namespace zebra

@@ -21,7 +21,7 @@ constexpr size_t kStripesInBudget = 4;
 
 // Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.
 constexpr size_t kLeastRowsBorrowed = 256;
-constexpr size_t kMostRowsCopiedTogether = 8192;  // Buffers then grow within the processor's cache.
+constexpr size_t kMostRowsCopiedTogether = 8192;
 
 std::vector<Codec> codecs_of(const std::vector<GroupOutput>& outputs) {
   std::vector<Codec> codecs(outputs.size());
@@ -95,7 +95,14 @@ struct PartWriter::Impl {
       rows.batch.append_to(copied.columns[i], i, rows.first, rows.count);
     }
     copied.num_rows += rows.count;
-    if (copied.num_rows >= kMostRowsCopiedTogether) end_copied();
+    if (copied.num_rows < kMostRowsCopiedTogether) return;
+    Batch next;  // It is likely to fill up too, and then need not grow.
+    for (size_t i = 0; i < schema.fields.size(); ++i) {
+      next.columns.push_back(empty_column(schema.fields[i].type));
+      next.columns[i].values.reserve(copied.columns[i].values.size() / 16 * 17);
+    }
+    end_copied();
+    copied = std::move(next);
   }
 
   void end_copied() {
@@ -104,12 +111,12 @@ struct PartWriter::Impl {
       open.push_back({ArrowBatch::trusted(schema, std::exchange(copied, {})), 0, count});
   }
 
-  void end_stripe() {
+  void end_stripe(bool is_last = false) {
     end_copied();
     if (open.empty()) return;
     const std::vector<BatchRows>* rows = &in_progress.emplace_back(std::exchange(open, {}));
     open_rows = open_bytes = 0;
-    encoded.push([this, rows] { return encoder.encode(*rows); });
+    encoded.push([this, rows] { return encoder.encode(*rows); }, is_last);
     while (!encoded.empty() && (encoded.size() >= window || encoded.ready())) write_oldest();
   }
 
@@ -153,7 +160,7 @@ void PartWriter::append(const ArrowBatch& batch) { impl_->append(batch); }
 uint64_t PartWriter::num_rows() const { return impl_->num_rows; }
 
 std::vector<uint64_t> PartWriter::finish() {
-  impl_->end_stripe();
+  impl_->end_stripe(/*is_last=*/true);
   while (!impl_->encoded.empty()) impl_->write_oldest();
   std::vector<uint64_t> sizes;
   sizes.reserve(impl_->files.size());

@@ -171,12 +171,9 @@ void ColumnSlice::read_values(size_t page, ByteReader& bytes, const Selection& w
   }
   if (!head_.omits_nulls) return head_.decoder->decode(bytes, wanted, out);
   if (valid.null_count() == 0) return head_.decoder->decode(bytes, valid.values(), out);
-  const size_t width = chunk_.stored_type().width();
   Column values;
   head_.decoder->decode(bytes, valid.values(), values);
-  open_gaps(values.values.data(), width, valid.bits(), wanted.count,
-            out.values.extend(wanted.count * width));
-  out.length += wanted.count;
+  append_with_gaps(values, chunk_.stored_type().width(), valid.bits(), wanted.count, out);
 }
 
 void ColumnSlice::read_codes(size_t page, ByteReader& bytes, const Selection& wanted,

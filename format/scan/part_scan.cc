@@ -55,8 +55,8 @@ struct PartScan::Impl {
       if (!slice) return;
       ahead.push_back({slice->rows.back().end - slice->rows.front().begin, slice->bytes});
       bytes_ahead += slice->bytes;
-      batches.push(
-          [this, planned = std::move(*slice)] { return read_slice(plan, nodes, planned); });
+      batches.push([this, planned = std::move(*slice)] { return read_slice(plan, nodes, planned); },
+                   /*will_pop=*/true);
     }
   }
 

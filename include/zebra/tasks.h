@@ -28,8 +28,8 @@ class JobQueue {
   // destroyed.
   bool forked() const;
 
-  // `job` must not throw.
-  void push(std::function<void()> job);
+  // `job` must not throw. If the caller is about to `help` with it, no other thread is woken.
+  void push(std::function<void()> job, bool will_help = false);
 
   // Runs the oldest job that has not started. Returns false if there is none.
   bool help();
@@ -54,13 +54,14 @@ class OrderedTasks {
   bool empty() const { return results_.empty(); }
   bool forked() const { return queue_.forked(); }
 
+  // With `will_pop`, the caller says that it will ask for a result before doing other work.
   template <typename Function>
-  void push(Function function) {
+  void push(Function function, bool will_pop = false) {
     // The future keeps its task alive, so the task moves its captures out to free them early.
     auto task = std::make_shared<std::packaged_task<Result()>>(
         [held = std::move(function)]() mutable { return Function(std::move(held))(); });
     results_.push_back(task->get_future());
-    queue_.push([task] { (*task)(); });
+    queue_.push([task] { (*task)(); }, will_pop && results_.size() == 1);
   }
 
   // Whether `pop` would return at once. Requires `!empty()`.
