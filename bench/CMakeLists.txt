@@ -1,3 +1,4 @@
+find_package(ZLIB REQUIRED)
 pkg_check_modules(rocksdb REQUIRED IMPORTED_TARGET rocksdb)
 
 add_executable(cell_scans EXCLUDE_FROM_ALL cell_scans.cc)

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/Thrift.cmake)
 
 file(GLOB_RECURSE serve_sources CONFIGURE_DEPENDS serve/*.cc)
@@ -13,7 +14,8 @@ set_target_properties(zebra_command PROPERTIES
                       OUTPUT_NAME zebra RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(zebra_command PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(zebra_command PRIVATE
-                      zebra zebra_serve CLI11::CLI11 simdjson::simdjson ${ZEBRA_LIBRARY_DEPENDENCIES})
+                      zebra zebra_serve CLI11::CLI11 simdjson::simdjson ZLIB::ZLIB
+                      ${ZEBRA_LIBRARY_DEPENDENCIES})
 set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS ZEBRA_VERSION="${PROJECT_VERSION}")
 # Gathering positions into vectors is slower than storing them one by one.
 set_property(SOURCE byte_kernels.cc PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)

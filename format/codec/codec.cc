@@ -1,9 +1,8 @@
 #include "format/codec/codec.h"
 
-#define ZLIB_CONST
+#include <libdeflate.h>
 #include <lz4.h>
 #include <snappy.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include <array>
@@ -73,16 +72,23 @@ constexpr Compressor kZstd = {
     }};
 
 constexpr Compressor kGzip = {
-    [](size_t size) -> size_t { return compressBound(size); },
-    [](Bytes input, Output out) -> size_t {
-      uLongf size = out.size();
-      if (::compress(out.data(), &size, input.data(), input.size()) != Z_OK) throw std::bad_alloc();
-      return size;
+    [](size_t size) { return libdeflate_zlib_compress_bound(nullptr, size); },
+    [](Bytes input, Output out) {
+      constexpr int kLevel = 6;
+      thread_local const std::unique_ptr<libdeflate_compressor,
+                                         decltype(&libdeflate_free_compressor)>
+          context(libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+      if (!context) throw std::bad_alloc();
+      return libdeflate_zlib_compress(context.get(), input.data(), input.size(), out.data(),
+                                      out.size());
     },
     [](Bytes input, Output out) {
-      uLongf size = out.size();
-      return uncompress(out.data(), &size, input.data(), input.size()) == Z_OK &&
-             size == out.size();
+      thread_local const std::unique_ptr<libdeflate_decompressor,
+                                         decltype(&libdeflate_free_decompressor)>
+          context(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+      if (!context) throw std::bad_alloc();
+      return libdeflate_zlib_decompress(context.get(), input.data(), input.size(), out.data(),
+                                        out.size(), nullptr) == LIBDEFLATE_SUCCESS;
     }};
 
 struct Entry {

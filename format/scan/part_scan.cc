@@ -55,8 +55,13 @@ struct PartScan::Impl {
       if (!slice) return;
       ahead.push_back({slice->rows.back().end - slice->rows.front().begin, slice->bytes});
       bytes_ahead += slice->bytes;
-      batches.push([this, planned = std::move(*slice)] { return read_slice(plan, nodes, planned); },
-                   /*will_pop=*/true);
+      // Threads start at different columns, or all but one would wait for each chunk to open.
+      const size_t threads = batches.threads();
+      const size_t first_column = slices_begun++ % threads * nodes.size() / threads;
+      auto read = [this, first_column, planned = std::move(*slice)] {
+        return read_slice(plan, nodes, planned, first_column);
+      };
+      batches.push(std::move(read), /*will_pop=*/true);
     }
   }
 
@@ -86,6 +91,7 @@ struct PartScan::Impl {
   const size_t batch_bytes;
   const size_t budget;
   size_t growth = 1;
+  size_t slices_begun = 0;
   std::exception_ptr failure;
   std::deque<Size> ahead;
   size_t bytes_ahead = 0;

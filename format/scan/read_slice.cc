@@ -30,19 +30,20 @@ void narrow(const ScanPlan& plan, Slice& slice, const PlannedSlice& planned, Win
 }  // namespace
 
 Batch read_slice(const ScanPlan& plan, std::span<const StoredNode> nodes,
-                 const PlannedSlice& planned) {
+                 const PlannedSlice& planned, size_t first_column) {
   Window window(planned.rows, planned.stripe_rows);
   std::optional<Slice> slice;
   if (planned.stripe != nullptr) narrow(plan, slice.emplace(*planned.stripe), planned, window);
   const Selection wanted = window.select();
   Batch batch = {.num_rows = wanted.count};
   if (wanted.count != 0) {
-    batch.columns.reserve(nodes.size());
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      batch.columns.push_back(
+    batch.columns.resize(nodes.size());
+    for (size_t turn = 0; turn < nodes.size(); ++turn) {
+      const size_t i = (first_column + turn) % nodes.size();
+      batch.columns[i] =
           nodes[i].is_absent
               ? unstored(plan, plan.columns[i], planned.first_row_id + window.first(), wanted)
-              : assemble(nodes[i], *slice, window.first(), wanted));
+              : assemble(nodes[i], *slice, window.first(), wanted);
       if (plan.reversed) reverse_rows(plan.columns[i].field.type, batch.columns[i]);
     }
   }

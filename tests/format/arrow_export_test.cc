@@ -110,5 +110,15 @@ TEST(ArrowLayout, LeavesNestedAndExtensionTypesPlain) {
   EXPECT_STREQ(exported->children[4]->children[0]->format, "u");
 }
 
+TEST(ArrowLayout, RefusesToCutADecimalThatIsTooLongForItsType) {
+  Batch batch = {.num_rows = 1};
+  batch.columns.push_back({.length = 1});
+  batch.columns[0].values.push(Int128{1} << 40);
+  ArrowHandle<ArrowArray> exported;
+  EXPECT_THROW(export_batch(Schema::parse("a:decimal(9,2)"), {.narrow_decimals = true},
+                            std::move(batch), exported.get()),
+               InvalidArgument);
+}
+
 }  // namespace
 }  // namespace zebra
