@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 
 from . import _arguments, _core
-from ._errors import InvalidState
+from ._errors import Error, InvalidState
 from ._keys import Keyed
 from ._layouts import cast_stream
 from ._scan import Scan, make_key, make_scan
@@ -265,14 +265,30 @@ def open(
     return Table(path, _arguments.options(threads, memory_budget), storage_options)
 
 
+class _Unopened:
+    """Stands for a Table that could not be opened again, and raises the cause when it is used.
+
+    An error while unpickling would kill a worker of `multiprocessing.Pool`, and hang the pool.
+    """
+
+    def __init__(self, cause: Error) -> None:
+        self._cause = cause
+
+    def __getattribute__(self, name: str) -> object:
+        raise object.__getattribute__(self, "_cause")
+
+
 def _reopen(
     path: str | list[str],
     threads: int,
     memory_budget: int,
     storage_options: StorageOptions | None,
     fingerprint: list[str],
-) -> Table:
-    table = Table(path, _arguments.options(threads, memory_budget), storage_options)
-    if table._fingerprint() != fingerprint:
-        raise InvalidState(f"{table!r} is not the table that was pickled, but has replaced it")
+) -> Table | _Unopened:
+    try:
+        table = Table(path, _arguments.options(threads, memory_budget), storage_options)
+        if table._fingerprint() != fingerprint:
+            raise InvalidState(f"{table!r} is not the table that was pickled, but has replaced it")
+    except Error as error:
+        return _Unopened(error)
     return table

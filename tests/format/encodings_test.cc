@@ -90,6 +90,34 @@ TEST_P(Encodings, FindEachValueAndDecodeOnlyItsRows) {
   });
 }
 
+TEST_P(Encodings, GiveBackDictionariesOfAnySizeAndLength) {
+  columns = {{"row", "long"}};
+  for (size_t row = 0; row < 2100; ++row) columns[0].cells.emplace_back(std::to_string(row));
+  for (const size_t size : {2, 16, 17, 33, 64, 100, 128, 129, 256, 257}) {
+    for (const auto& [shortest, longest] :
+         {std::pair{3, 3}, {4, 4}, {5, 5}, {8, 8}, {0, 7}, {3, 8}}) {
+      columns.push_back({fmt::format("c{}_{}_{}", size, shortest, longest), "string"});
+      for (size_t row = 0; row < columns[0].cells.size(); ++row) {
+        const size_t value = (row * row * 0x9E3779B97F4A7C15 >> 32) % size;
+        const size_t length = shortest + value % (longest - shortest + 1);
+        columns.back().cells.emplace_back(fmt::format("{:-<8}", value).substr(0, length));
+      }
+    }
+  }
+  write_sample(path, columns, "", options);
+  expect_all_rows();
+}
+
+TEST_P(Encodings, GiveCommonTextsShortCodesAndKeepTheirOrder) {
+  write(kRows, 0.02, "");
+  const BasicTable::Reader reader(path, options);
+  EXPECT_LT(8 * reader.info().columns[reader.schema().index_of("skewed")].bytes, 6 * kRows);
+  const Cells& skewed = cells("skewed");
+  expect_rows("skewed > '95' OR skewed < '10'", [&](size_t row) {
+    return skewed[row] && (skewed[row] > "95" || skewed[row] < "10");
+  });
+}
+
 INSTANTIATE_TEST_SUITE_P(On, Encodings, testing::ValuesIn(EveryTarget::all()), EveryTarget::name);
 
 using Codecs = TableTest;

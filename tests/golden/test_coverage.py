@@ -67,6 +67,16 @@ def test_every_form_of_a_page_is_there(notes):
     assert max(values("shift")) > 0
 
 
+def test_a_dictionary_out_of_order_is_there():
+    (notes,) = (
+        each
+        for name, each in Table(TABLES / "dictionary_by_use").notes.items()
+        if name.endswith(".data")
+    )
+    texts = [note.value for note in notes if note.label == "text"]
+    assert texts != sorted(texts)
+
+
 def test_every_feature_of_a_table_is_there(tables):
     keyed = [table for table in tables if table.keys]
     assert {table.keys.comparator for table in keyed} == {"memcmp", "reverse", "ignore-case"}

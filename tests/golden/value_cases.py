@@ -129,6 +129,16 @@ def large_dictionary():
     return Case.of(40_000, columns, storage="COMPRESS BY zstd")
 
 
+def dictionary_by_use():
+    """Its most used texts come first, but behind the empty one that null rows have."""
+
+    def name(i):
+        rank = noise(2 if noise(5, "common", i) else 64, "rank", i)
+        return f"name-{(rank * 37 + 20) % 64}" if i % 50 else None
+
+    return Case.of(5_000, {"name": (pa.string(), name)})
+
+
 def predictions():
     def day(i):
         return 19_000 + noise(2**9, "day", i)
@@ -162,4 +172,4 @@ def codecs():
     return Case.of(32, dict.fromkeys(names, (pa.binary(), value)), storage=storage)
 
 
-CASES = [types, encodings, texts, large_dictionary, predictions, codecs]
+CASES = [types, encodings, texts, large_dictionary, dictionary_by_use, predictions, codecs]

@@ -220,16 +220,32 @@ POOLS = {type: pool(np.random.default_rng(1), type) for type in TYPES}
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_take_and_get_of_nested_rows(path, seed):
+@pytest.mark.parametrize("count", [200, 3000])
+def test_take_and_get_of_nested_rows(path, seed, count):
     rng = np.random.default_rng(seed)
     rows = random_table(rng, 6000)
     zt.write(path, rows, storage=random_hint(rng, rows.schema), sort="id", memory_budget=4 << 20)
     table = zt.open(path, memory_budget=rng.choice([1 << 14, 1 << 28]))
-    picks = rng.integers(len(rows), size=200)
+    picks = rng.integers(len(rows), size=count)
     taken = pa.table(table.take(picks))
     taken.validate(full=True)
     assert taken.equals(pa.table(table).take(picks))
     assert [found[0]["id"] for found in table.get_many(picks)] == picks.tolist()
+
+
+def test_many_rows_of_a_union_by_position_and_by_key(tmp_path):
+    rng = np.random.default_rng(4)
+    first = pa.table({"k": np.arange(9000) // 3, "j": np.arange(9000), "v": rng.random(9000)})
+    zt.write(tmp_path / "a", first, sort="k, j")
+    zt.write(tmp_path / "b", pa.table({"k": range(3000, 6000), "j": range(3000)}), sort="k, j")
+    table = zt.open([tmp_path / "a", tmp_path / "b"])
+    columns = ["k", "j", "v", "source_table"]
+    rows = pa.table(table.read(columns))
+    for picks in [rng.integers(len(rows), size=5000), np.arange(0, len(rows), 3), [7] * 2000]:
+        assert pa.table(table.take(picks, columns)).equals(rows.take(picks))
+    keys = [(k,) for k in rng.integers(6100, size=3000).tolist()]
+    keys += [(k, 3 * k + 1) for k in range(0, 3000, 2)]
+    assert table.get_many(keys) == [table.get(*key) for key in keys]
 
 
 def test_many_parts_under_a_small_limit_on_open_files(path):

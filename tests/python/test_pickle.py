@@ -67,5 +67,6 @@ def test_a_table_that_was_replaced_is_refused(path):
     pickled = pickle.dumps(zt.open(path))
     zt.drop(path)
     write(path, 2)
+    copy = pickle.loads(pickled)
     with pytest.raises(zt.InvalidState, match="not the table that was pickled"):
-        pickle.loads(pickled)
+        copy.read()

@@ -128,6 +128,19 @@ def test_what_is_not_committed_is_not_in_the_table(path):
     assert rows(path) == []
 
 
+def test_each_batch_is_taken_by_its_own_schema(path):
+    with zt.Writer(path, "a:long, b:string").get_inserter("only") as inserter:
+        inserter.insert(pa.table({"a": [1], "b": ["x"]}))
+        inserter.insert(pa.table({"a": pa.array([2], pa.int8()), "b": ["y"]}))
+        for _ in range(2):
+            with pytest.raises(zt.InvalidArgument, match="has 'c' in its place"):
+                inserter.insert(pa.table({"a": [0], "c": ["x"]}))
+        inserter.insert(pa.table({"a": pa.array([3], pa.int8()), "b": ["y"]}))
+        inserter.insert(pa.table({"a": [4], "b": pa.array(["z"]).dictionary_encode()}))
+    zt.close(path)
+    assert pa.table(zt.open(path)).to_pydict() == {"a": [1, 2, 3, 4], "b": ["x", "y", "y", "z"]}
+
+
 def test_half_a_stream_cannot_be_committed(path):
     inserter = zt.Writer(path, "id:long", sort="id").get_inserter("only")
     with pytest.raises(zt.InvalidArgument):

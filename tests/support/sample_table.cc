@@ -97,6 +97,8 @@ std::vector<SampleColumn> sample_columns(size_t rows, double null_share) {
       [&](size_t row) { return std::string(scattered(row, 199) % 90, 'n') + "ame"; });
   add("grade", "string", "dictionary", [&](size_t) { return "ABCDE"[below(5)]; });
   add("kind", "string", "dictionary", [&](size_t) { return below(9) == 0 ? "" : words(1); });
+  add("skewed", "string", "dictionary",
+      [&](size_t) { return below(below(4) == 0 ? 128 : 4) * 37 % 128; });
   add("text", "string", "symbols", [&](size_t) { return words(below(12)); });
   add("path", "string", "prefix+", [&](size_t row) {
     return fmt::format("https://example.org/{}/{:06}", scattered(row / 50, 1'000'000'000), row);

@@ -38,6 +38,11 @@ ExitCode run_get(CommandLine& line) {
   if (rows.num_rows != 0) output.write(text_of(lines.lines(rows, 0, rows.num_rows)));
   output.finish();
   if (rows.num_rows == 0) tell("no row has that key");
+  if (rows.num_rows == 0 && !is_row_key && values.size() == 1 &&
+      values[0].find(',') != std::string::npos && reader.sort_info() &&
+      reader.sort_info()->columns.size() > 1) {
+    tell("give the value of each sort column as an argument of its own");
+  }
   return kSuccess;
 }
 

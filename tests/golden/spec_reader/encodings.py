@@ -67,7 +67,8 @@ def alp(header, stored):
 
 def dictionary(header, stored):
     values = _embedded(header, stored)
-    assert values == sorted(values, key=None if stored == TEXT else stored.rank)
+    assert len(set(values)) == len(values)
+    assert stored == TEXT or values == sorted(values, key=stored.rank)
     return _coded(values.__getitem__)
 
 
