@@ -170,12 +170,13 @@ class Scanner:
     setting: str
     format: str  # The name of the Format that it reads.
     scan: Callable[[Path, Query], Iterable[Any]]
+    streams: bool = True
 
 
 SCANNERS = [
     Scanner("zebra", "default", "zebra-default", scan_zebra),
     Scanner("polars", "uncompressed", "polars-uncompressed", scan_polars),
-    Scanner("polars", "uncompressed, collected", "polars-uncompressed", collect_polars),
+    Scanner("polars", "uncompressed, collected", "polars-uncompressed", collect_polars, False),
     Scanner("polars", "lz4", "polars-lz4", scan_polars),
     Scanner("polars", "DuckDB's file", "duckdb-uncompressed", scan_polars),
     Scanner("duckdb", "uncompressed", "duckdb-uncompressed", scan_duckdb),
@@ -187,13 +188,13 @@ SCANNERS = [
 ]
 
 
-def collect(batches: Iterable[Any]) -> pa.Table:
-    return pa.concat_tables(pa.table(batch) for batch in batches)
+def scan_back(peer: str, path: Path) -> Iterable[Any]:
+    """All of a file that `peer` wrote, in batches."""
+    if peer in PARQUET_PEERS:
+        return pq.ParquetFile(path).iter_batches() if path.is_file() else [pq.read_table(path)]
+    scanner = next(scanner for scanner in SCANNERS if scanner.peer == peer)
+    return scanner.scan(path, Query("all"))
 
 
 def read_back(peer: str, path: Path) -> pa.Table:
-    """All of a file that `peer` wrote."""
-    if peer in PARQUET_PEERS:
-        return pq.read_table(path)
-    scanner = next(scanner for scanner in SCANNERS if scanner.peer == peer)
-    return collect(scanner.scan(path, Query("all")))
+    return pa.concat_tables(map(pa.table, scan_back(peer, path)))

@@ -49,7 +49,7 @@ INSERTER_MEMORY = "inserter-memory"  # Needs no data set.
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser("bench/run", description=__doc__)
+    parser = argparse.ArgumentParser("bench/run", description=__doc__, allow_abbrev=False)
     for flag, choices in [
         ("--rows", [*ROWS, *shapes.ROWS, "hbase", INSERTER_MEMORY]),
         ("--sets", [*DATASETS]),
@@ -62,6 +62,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--one-thread", action="store_true", help="hold Zebra and every peer to one core"
     )
+    parser.add_argument("--avx2", action="store_true", help="build Zebra without AVX-512")
     parser.add_argument("--every-peer", action="store_true", help="time beaten peers in full too")
     parser.add_argument(
         "--no-check", dest="check", action="store_false", help="skip the comparing of results"

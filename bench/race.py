@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import pyarrow as pa
 
@@ -47,8 +48,18 @@ def best_of_each_peer(entrants: list[Entrant]) -> list[Entrant]:
     return [fastest(entrant for entrant in entrants if entrant.peer == peer) for peer in peers]
 
 
-def require_equal(actual: pa.Table, expected: pa.Table) -> None:
-    """The same values in the same order. Engines differ in layouts and in the types they infer."""
+def require_equal(actual: pa.Table | Iterable[Any], expected: pa.Table) -> None:
+    """The same values in the same order. A stream of batches is never held whole."""
+    done = 0
+    for batch in [actual] if isinstance(actual, pa.Table) else map(pa.table, actual):
+        _require_same_values(batch, expected.slice(done, batch.num_rows))
+        done += batch.num_rows
+    if done != expected.num_rows:
+        raise AssertionError(f"it has {done} rows, not {expected.num_rows}")
+
+
+def _require_same_values(actual: pa.Table, expected: pa.Table) -> None:
+    """Engines differ in layouts and in the types they infer."""
     if actual.column_names != expected.column_names:
         raise AssertionError(f"the columns are {actual.column_names}")
     for name in expected.column_names:

@@ -2,14 +2,17 @@
 
 import collections
 import functools
+import os
 from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 
-from engines import SCANNERS, Scanner, collect
+from engines import SCANNERS, Scanner
 from queries import Query
 from race import Entrant, require_equal, timed
 from session import Session
+
+MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def _entrant(
@@ -20,7 +23,7 @@ def _entrant(
         scanner.peer,
         scanner.setting,
         run=lambda: timed(lambda: collections.deque(scanner.scan(path, query), maxlen=0)),
-        check=lambda: require_equal(collect(scanner.scan(path, query)), expected()),
+        check=lambda: require_equal(scanner.scan(path, query), expected()),
     )
 
 
@@ -28,6 +31,8 @@ def race_scans(
     session: Session, row: str, queries: list[Query], scanners: Iterable[Scanner] = SCANNERS
 ) -> None:
     scanners = [scanner for scanner in scanners if session.includes(scanner.peer)]
+    if session.data.table.nbytes > MEMORY / 4:
+        scanners = [scanner for scanner in scanners if scanner.streams]
     for query in queries:
         if session.options.query in query.name:
             expected = functools.cache(functools.partial(query.answer, session.data.table))

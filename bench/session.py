@@ -6,11 +6,12 @@ import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from datasets import Dataset
-from engines import FORMATS, VERSIONS, Format, read_back
+from engines import FORMATS, VERSIONS, Format, scan_back
 from race import Entrant, best_of_each_peer, race, require_equal, timed
 from results import Figure, Result
 
@@ -52,7 +53,7 @@ class Session:
         setting: str,
         write: Callable[[Path], object],
         expected: Callable[[], pa.Table],
-        read: Callable[[str, Path], pa.Table] = read_back,
+        read: Callable[[str, Path], pa.Table | Iterable[Any]] = scan_back,
     ) -> Entrant:
         """An entrant that writes a file. That is deleted at once, lest its flush slow the next."""
         path = self.scratch / "output"
@@ -83,6 +84,7 @@ class Session:
 
     def record(self, name: str, unit: str, zebra: float, peers: Iterable[Figure] = ()) -> None:
         name = f"one thread: {name}" if self.options.one_thread else name
+        name = f"AVX2 alone: {name}" if self.options.avx2 else name
         result = Result(self.name, name, unit, zebra, sorted(peers, key=lambda peer: peer.value))
         ratios = result.ratio(parquet=True), result.ratio()
         parquet, best = (f"{ratio:.2f}x" if ratio else "" for ratio in ratios)
