@@ -188,6 +188,10 @@ SCANNERS = [
 ]
 
 
+def collect(batches: Iterable[Any]) -> pa.Table:
+    return pa.concat_tables(map(pa.table, batches))
+
+
 def scan_back(peer: str, path: Path) -> Iterable[Any]:
     """All of a file that `peer` wrote, in batches."""
     if peer in PARQUET_PEERS:
@@ -197,4 +201,4 @@ def scan_back(peer: str, path: Path) -> Iterable[Any]:
 
 
 def read_back(peer: str, path: Path) -> pa.Table:
-    return pa.concat_tables(map(pa.table, scan_back(peer, path)))
+    return collect(scan_back(peer, path))

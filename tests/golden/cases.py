@@ -1,12 +1,9 @@
 """The golden tables, which every later release must read. This writes those that are missing.
 
-    python tests/golden/cases.py [--again]
+    python tests/golden/cases.py
 
---again replaces them all, which is right only as long as no release has written this format.
+Never replace one that a release has held.
 """
-
-import shutil
-import sys
 
 import example
 import nested_cases
@@ -19,9 +16,6 @@ MODULES = [example, value_cases, nested_cases, sorted_cases, protocol_cases]
 CASES = {make.__name__: make for module in MODULES for make in module.CASES}
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--again"]:
-        shutil.rmtree(TABLES)
-    TABLES.mkdir(exist_ok=True)
     for name, make in CASES.items():
         if not (TABLES / name).exists():
             make().write(TABLES / name)
