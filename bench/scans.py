@@ -32,6 +32,7 @@ def race_scans(
 ) -> None:
     scanners = [scanner for scanner in scanners if session.includes(scanner.peer)]
     if session.data.table.nbytes > MEMORY / 4:
+        print("Scans that hold all rows at once are left out, for lack of memory")
         scanners = [scanner for scanner in scanners if scanner.streams]
     for query in queries:
         if session.options.query in query.name:

@@ -27,14 +27,15 @@ if(ZEBRA_WERROR)
 endif()
 
 # On x86, SIMD code is built for no SIMD at all, for AVX2, and for the AVX-512 of Ice Lake and Zen 4.
-# Earlier AVX-512 lacks the byte shuffles and slows the clock. The kernels need registers of a size
-# known when compiling, which rules out SVE and RVV.
-set(unused_targets HWY_SSSE3 HWY_SSE4 HWY_AVX3 HWY_SVE HWY_SVE2 HWY_SVE_256 HWY_SVE2_128 HWY_RVV)
+# Earlier AVX-512 lacks the byte shuffles and slows the clock. The kernels know the size of each
+# target's registers, so whatever else a Highway offers, SVE and RVV among it, stays off.
+set(targets HWY_SCALAR HWY_EMU128 HWY_NEON HWY_AVX2)
 if(ZEBRA_AVX512)
+  list(APPEND targets HWY_AVX3_DL)
   add_compile_definitions(HWY_WANT_AVX3_DL)
 endif()
-list(JOIN unused_targets | unused_targets)
-add_compile_definitions("HWY_DISABLED_TARGETS=(${unused_targets})")
+list(JOIN targets | targets)
+add_compile_definitions("HWY_DISABLED_TARGETS=(~(${targets}))")
 set(ZEBRA_KERNEL_OPTIONS -O3)
 
 if(ZEBRA_SANITIZE)

@@ -18,8 +18,8 @@ void require_match(const Schema& table, const Schema& given);
 // the rows, and any thread may read them.
 class ArrowBatch {
  public:
-  // Takes over `array`, also when it throws. Requires a `schema` that matches the table's. Throws
-  // InvalidArgument for a null where none may be.
+  // Takes over `array`, also when it throws. Requires a `schema` that passes `require_match`.
+  // Throws InvalidArgument for a null where none may be.
   ArrowBatch(const Schema& table, const ArrowSchema& schema, ArrowArray* array);
 
   // Also checks the sizes of the buffers, and that strings are UTF-8.

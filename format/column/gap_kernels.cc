@@ -34,6 +34,8 @@ HWY_INLINE hn::Vec<Tag> load_moved(const void* from, uint64_t valid) {
                 : compress_words(loaded, words)};
 }
 #else
+static_assert(kLanes <= 8);
+
 // For each pattern of the validity of one register's values, where each word comes from. It is
 // negative for a word that must be zero.
 template <size_t kWords, bool kOpen>

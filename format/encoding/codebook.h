@@ -30,6 +30,7 @@ class Codebook : public Decoder {
   virtual void expand(const uint32_t* codes, size_t count, Column& out) const = 0;
 
   // For a writer: of the codes of a page, at least one, those of the least and the greatest value.
+  // The default is for codes in the order of their values.
   virtual Extremes<uint32_t> extremes(std::span<const uint32_t> codes) const {
     return lane_kernels().extremes(codes.data(), codes.size());
   }

@@ -39,6 +39,9 @@ class Encoder {
   // Appends rows [first, first + count), at most kMaxPageRows. For text, `first` is a multiple of
   // the page size. Pages may be written in any order, and more than once.
   virtual void write_page(size_t first, size_t count, Buffer& out) = 0;
+
+  // Whether it still reads the column that it was made from.
+  virtual bool borrows_column() const { return true; }
 };
 
 // Reads any few values of one page without decoding the rest. Safe to share between threads.

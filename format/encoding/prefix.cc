@@ -46,6 +46,8 @@ class PrefixEncoder final : public Encoder {
     suffix_encoder_->write_page(first, count, out);
   }
 
+  bool borrows_column() const override { return false; }
+
  private:
   Buffer shared_;
   Column suffixes_;

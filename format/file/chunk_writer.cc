@@ -52,6 +52,7 @@ ChunkWriter::ChunkWriter(const Type& type, Column column, Codec codec, ColumnMem
     take_codes(*coded, stored);
   } else {
     find_page_bounds(stored);
+    if (!encoding_.encoder->borrows_column()) column_ = {};
   }
 }
 

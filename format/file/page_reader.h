@@ -16,7 +16,7 @@ class PageReader {
   // Reads the pages that `open` will be asked for, which ascend, in as few reads as is sensible.
   void fetch(const std::vector<size_t>& pages);
 
-  // The bytes have the slack of a Buffer, and last as long as the reader.
+  // The bytes have the slack of a Buffer, and last until the reader ends or forgets them.
   ByteReader open(size_t page);
 
   // Frees the bytes. A page that is opened later is read again.

@@ -16,7 +16,8 @@ constexpr size_t kMaxStripeBytes = kMaxChunkBytes / 2;  // A size may be only an
 
 // Encoding holds the rows, a copy or codes of them, and the result.
 constexpr size_t kMemoryPerStripeByte = 2;
-constexpr size_t kMemoryPerChunk = 2 << 10;
+// Small chunks lie on the heap, where what one thread frees is of no use to the next.
+constexpr size_t kMemoryPerChunk = 6 << 10;
 constexpr size_t kStripesInBudget = 4;
 
 // Fewer rows than this are copied at once, since holding on to a batch has a cost for each column.

@@ -15,7 +15,7 @@ namespace zebra {
 // stop at a Bloom filter, which is small enough to stay in the processor's cache.
 class RowFinder {
  public:
-  // `hashes` has one for each row of the stripe.
+  // `hashes` has one for each row of the stripe, of which there is at least one.
   explicit RowFinder(std::span<const uint64_t> hashes);
 
   static size_t memory_for(size_t keys);

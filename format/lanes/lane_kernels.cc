@@ -70,6 +70,7 @@ HWY_INLINE size_t store_selected(Register value, uint64_t bits, uint32_t* out) {
 #if HWY_TARGET == HWY_AVX3_DL
   hn::StoreU(Register{compress_words(value.raw, static_cast<uint16_t>(bits))}, kTag, out);
 #else
+  static_assert(kLanes <= 8);
   static constexpr auto kSources = [] {
     std::array<std::array<uint32_t, 8>, 256> sources{};
     for (size_t set = 0; set < sources.size(); ++set) {

@@ -54,7 +54,8 @@ class OrderedTasks {
   bool empty() const { return results_.empty(); }
   bool forked() const { return queue_.forked(); }
 
-  // With `will_pop`, the caller says that it will ask for a result before doing other work.
+  // With `will_pop`, the caller says that it will ask for a result before doing other work. If no
+  // other task is pending, it then runs this one itself.
   template <typename Function>
   void push(Function function, bool will_pop = false) {
     // The future keeps its task alive, so the task moves its captures out to free them early.

@@ -226,7 +226,7 @@ class Table(Keyed):
             path if _arguments.is_s3(path) else os.path.join(self._working_folder, path)
             for path in self.paths
         ]
-        is_union = self.paths != [self._given_path]
+        is_union = self.paths != [self._given_path]  # A list or a glob, even of one table.
         return _reopen, (
             paths if is_union else paths[0],
             self._options.threads,
@@ -236,8 +236,8 @@ class Table(Keyed):
         )
 
     def _fingerprint(self) -> list[str]:
-        """A split's token depends on the IDs of its tables."""
-        return [split.token for split in self.splits(1, "part")]
+        """A split's token depends on the IDs of its tables. Without rows there is no split."""
+        return [str(self.schema), *(split.token for split in self.splits(1, "part"))]
 
     def __repr__(self) -> str:
         first, *others = self.paths
@@ -274,8 +274,8 @@ class _Unopened:
     def __init__(self, cause: Error) -> None:
         self._cause = cause
 
-    def __getattribute__(self, name: str) -> object:
-        raise object.__getattribute__(self, "_cause")
+    def __getattr__(self, name: str) -> object:
+        raise self._cause
 
 
 def _reopen(

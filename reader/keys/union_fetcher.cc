@@ -45,6 +45,15 @@ bool are_dense(const RowRanges& ids) {
   return ids.size() >= std::max(kLeastRangesScanned, kLeastRowsPerPageScanned * pages);
 }
 
+// Pages with a codec are always worth keeping: undoing it takes far longer than reading them.
+bool asks_for_codec(const OpenUnion& source) {
+  return std::ranges::any_of(source.tables, [](const auto& table) {
+    return std::ranges::any_of(table->manifest.definition().groups, [](const auto& group) {
+      return group.codec != Codec::Auto && group.codec != Codec::None;
+    });
+  });
+}
+
 [[noreturn]] void refuse_size() { throw TooMuchText("the rows do not fit the memory budget"); }
 
 }  // namespace
@@ -83,8 +92,9 @@ Batch UnionFetcher::fetch(std::span<const RowRange> ids, size_t most_bytes) cons
     end = std::max(end, ids[i].end);
   }
   most_bytes /= most_overlaps + 1;
-  std::vector<Batch> batches =
-      are_dense(distinct) ? scan(distinct, most_bytes) : look_up(distinct, most_bytes);
+  std::vector<Batch> batches = are_dense(distinct) && !asks_for_codec(source_)
+                                   ? scan(distinct, most_bytes)
+                                   : look_up(distinct, most_bytes);
   if (in_order && most_overlaps == 0) return join_batches(schema_, std::move(batches));
 
   std::vector<const Batch*> sources;

@@ -2,13 +2,18 @@
 
 #include <utility>
 
-namespace zebra {
+#include "format/encoding/symbols/matching.h"
 
-std::vector<Uses> count_uses(const CutText& text, size_t num_codes) {
-  std::vector<Uses> uses(num_codes);
-  for (const uint16_t code : text.codes()) ++uses[code].all;
-  const uint16_t* end = text.codes().data();
-  for (const uint32_t count : text.counts()) {
+namespace zebra {
+namespace {
+
+using Counts = std::span<const uint32_t>;
+
+std::vector<Uses> count_uses(Counts counts, const std::vector<uint16_t>& codes, size_t table_size) {
+  std::vector<Uses> uses(table_size);
+  for (const uint16_t code : codes) ++uses[code].all;
+  const uint16_t* end = codes.data();
+  for (const uint32_t count : counts) {
     end += count;
     if (count != 0) ++uses[end[-1]].at_end;
   }
@@ -17,7 +22,8 @@ std::vector<Uses> count_uses(const CutText& text, size_t num_codes) {
 
 // Sorts the codes by the one before them. Those that follow one code can then be counted in an
 // array, where a hash table of pairs would miss the cache and mispredict at every other step.
-std::vector<Pair> repeated_pairs(const CutText& text, const std::vector<Uses>& uses) {
+std::vector<Pair> repeated_pairs(Counts counts, const uint16_t* codes,
+                                 const std::vector<Uses>& uses) {
   constexpr uint32_t kEndsValue = kMaxSymbolCodes;
   std::vector<uint32_t> next(uses.size());
   uint32_t total = 0;
@@ -26,8 +32,7 @@ std::vector<Pair> repeated_pairs(const CutText& text, const std::vector<Uses>& u
   }
   Buffer follower_memory(total * sizeof(uint32_t));
   auto* followers = follower_memory.as<uint32_t>();
-  const uint16_t* codes = text.codes().data();
-  for (const uint32_t count : text.counts()) {
+  for (const uint32_t count : counts) {
     for (size_t i = 1; i < count; ++i) followers[next[codes[i - 1]]++] = codes[i];
     if (count > 1) followers[next[codes[count - 2]] - 1] |= kEndsValue;
     codes += count;
@@ -48,6 +53,15 @@ std::vector<Pair> repeated_pairs(const CutText& text, const std::vector<Uses>& u
     }
   }
   return {pair_memory.as<Pair>(), pair};
+}
+
+}  // namespace
+
+Usage count_usage(const CutText& text, size_t table_size) {
+  const std::vector<uint16_t> codes = text.all_codes();
+  Usage usage = {count_uses(text.counts(), codes, table_size)};
+  usage.pairs = repeated_pairs(text.counts(), codes.data(), usage.by_code);
+  return usage;
 }
 
 }  // namespace zebra

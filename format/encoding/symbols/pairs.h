@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "format/encoding/symbols/symbol_table.h"
+#include "format/encoding/symbols/cut_text.h"
 
 namespace zebra {
 
@@ -24,10 +24,11 @@ struct Pair {
   Uses uses;
 };
 
-// By code.
-std::vector<Uses> count_uses(const CutText& text, size_t num_codes);
+struct Usage {
+  std::vector<Uses> by_code;
+  std::vector<Pair> pairs;  // Those that come more than once.
+};
 
-// Those that come more than once. `uses` are those of `text`.
-std::vector<Pair> repeated_pairs(const CutText& text, const std::vector<Uses>& uses);
+Usage count_usage(const CutText& text, size_t table_size);
 
 }  // namespace zebra

@@ -13,7 +13,8 @@ namespace zebra {
 namespace {
 
 constexpr size_t kSlotsPerCode = 4;
-constexpr size_t kBytesPerTask = size_t{64} << 10;
+constexpr size_t kLeastBlockText = size_t{64} << 10;
+constexpr size_t kMostBlockText = size_t{256} << 10;
 
 using Lane = LaneArray<kMaxMatchesAtOnce>;
 
@@ -58,35 +59,37 @@ CutText SymbolTable::cut(const Column& text, size_t threads) const {
       starts.push_back(at);
   }
   starts.push_back(offsets[text.length]);
-  CutText pieces = cut_pieces(text.values.data(), starts, threads);
-  CutText rows = {Buffer(text.length * sizeof(uint32_t)), std::move(pieces.code_memory)};
-  const uint32_t* piece = pieces.counts().data();
+  CutText cut = cut_pieces(text.values.data(), starts, threads);
+  const Buffer of_pieces = std::exchange(cut.count_memory, Buffer(text.length * sizeof(uint32_t)));
+  const auto* piece = of_pieces.as<uint32_t>();
   for (size_t row = 0; row < text.length; ++row) {
     const uint32_t* end = piece + ceil_div(text_bytes(text, row, 1), kLongestPiece);
-    rows.count_memory.as<uint32_t>()[row] = std::reduce(std::exchange(piece, end), end);
+    cut.count_memory.as<uint32_t>()[row] = std::reduce(std::exchange(piece, end), end);
   }
-  return rows;
+  return cut;
 }
 
 CutText SymbolTable::cut_pieces(const uint8_t* text, std::span<const uint32_t> offsets,
                                 size_t threads) const {
   const size_t count = offsets.size() - 1;
   const size_t groups = ceil_div(count, kMaxMatchesAtOnce);
-  const size_t tasks = threads == 1 ? 1 : std::min(groups, offsets.back() / kBytesPerTask + 1);
-  CutText cut = {Buffer(count * sizeof(uint32_t)), Buffer(0)};
-  std::vector<Buffer> codes(tasks);
-  parallel_for(tasks, threads, [&](size_t task) {
-    const size_t begin = task * groups / tasks * kMaxMatchesAtOnce;
-    const size_t end = std::min(count, (task + 1) * groups / tasks * kMaxMatchesAtOnce);
-    codes[task].reserve((offsets[end] - offsets[begin]) / 2);
+  const size_t block_text =
+      std::clamp(offsets.back() / (4 * threads), kLeastBlockText, kMostBlockText);
+  const size_t blocks = std::min(groups, offsets.back() / block_text + 1);
+  CutText cut = {Buffer(count * sizeof(uint32_t)), std::vector<Buffer>(blocks)};
+  parallel_for(blocks, threads, [&](size_t block) {
+    const size_t begin = block * groups / blocks * kMaxMatchesAtOnce;
+    const size_t end = std::min(count, (block + 1) * groups / blocks * kMaxMatchesAtOnce);
+    Buffer codes;
+    codes.reserve(offsets[end] - offsets[begin]);
     for (size_t first = begin; first < end; first += kMaxMatchesAtOnce) {
       cut_together(text, &offsets[first], std::min(kMaxMatchesAtOnce, end - first),
-                   cut.count_memory.as<uint32_t>() + first, codes[task]);
+                   cut.count_memory.as<uint32_t>() + first, codes);
     }
+    cut.blocks[block].append(codes.data(), codes.size());  // Without the room to spare.
   });
-  if (tasks == 1) return {std::move(cut.count_memory), std::move(codes[0])};
-  cut.code_memory.reserve(lane_kernels().sum(cut.counts().data(), count) * sizeof(uint16_t));
-  for (const Buffer& some : codes) cut.code_memory.append(some.data(), some.size());
+  for (const Buffer& codes : cut.blocks)
+    cut.block_starts.push_back(cut.num_codes() + codes.size() / sizeof(uint16_t));
   return cut;
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "format/encoding/symbols/cut_text.h"
 #include "format/encoding/symbols/matching.h"
 #include "zebra/batch.h"
 
@@ -15,19 +16,6 @@ namespace zebra {
 // Longer values are cut as several pieces, and no symbol spans two. They are read side by side, so
 // with a power of two they would all compete for the same few lines of the processor's cache.
 constexpr uint32_t kLongestPiece = 288;
-
-// The codes of some values, and how many each has. Both have the slack of a Buffer.
-struct CutText {
-  std::span<const uint32_t> counts() const {
-    return {count_memory.as<uint32_t>(), count_memory.size() / sizeof(uint32_t)};
-  }
-  std::span<const uint16_t> codes() const {
-    return {code_memory.as<uint16_t>(), code_memory.size() / sizeof(uint16_t)};
-  }
-
-  Buffer count_memory;
-  Buffer code_memory;
-};
 
 // Cuts text into symbols, greedily.
 class SymbolTable {

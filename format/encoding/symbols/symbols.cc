@@ -26,6 +26,9 @@ constexpr size_t kBytesProbed = 2048;
 // Most values hold a shorter one.
 constexpr size_t kShortestWordSifted = 3;
 
+// With more, a sample has misled, and the codes would take more room than the text.
+constexpr double kMostCodesPerByte = 0.85;
+
 // Enough to tell the common symbols from the rare ones.
 constexpr size_t kUsesCountedPerSymbol = 64;
 
@@ -48,21 +51,27 @@ class SymbolsEncoder final : public Encoder {
     counts_lane_.write(cut_.counts().data() + first, count, out);
     const uint32_t* starts = starts_.as<uint32_t>() + first;
     for (size_t at = starts[0]; at < starts[count]; at += kVectorSize) {
-      const auto codes = cut_.codes().subspan(at, std::min(kVectorSize, starts[count] - at));
+      const size_t end = std::min<size_t>(at + kVectorSize, starts[count]);
       Vector stored;
+      uint32_t* next = stored.data();
+      cut_.for_each_stretch(at, end, [&](std::span<const uint16_t> codes) {
 #pragma GCC unroll 8
-      for (size_t i = 0; i < codes.size(); ++i) stored[i] = stored_codes_[codes[i]];
-      codes_lane_.write(stored.data(), codes.size(), out);
+        for (const uint16_t code : codes) *next++ = stored_codes_[code];
+      });
+      codes_lane_.write(stored.data(), end - at, out);
     }
   }
+
+  bool borrows_column() const override { return false; }
 
  private:
   // The most used come first, and so pack into few bits.
   void number_by_use(const SymbolTable& table) {
-    const std::span<const uint16_t> codes = cut_.codes();
-    const size_t stride = codes.size() / (kUsesCountedPerSymbol * table.num_codes()) | 1;
+    const size_t stride = cut_.num_codes() / (kUsesCountedPerSymbol * table.num_codes()) | 1;
     std::vector<uint32_t> uses(table.num_codes());
-    for (size_t i = 0; i < codes.size(); i += stride) ++uses[codes[i]];
+    cut_.for_each_stretch(0, cut_.num_codes(), [&](std::span<const uint16_t> codes) {
+      for (size_t i = 0; i < codes.size(); i += stride) ++uses[codes[i]];
+    });
     stored_codes_.resize(uses.size());
     for (const uint32_t code : heaviest_first(uses)) {
       if (uses[code] == 0 && stride == 1) break;
@@ -230,7 +239,7 @@ double codes_per_byte(const SymbolTable& table, const Column& column) {
       append_text(probe, column.text(row).substr(0, kBytesProbed));
     }
   }
-  return static_cast<double>(table.cut(probe, 1).codes().size()) /
+  return static_cast<double>(table.cut(probe, 1).num_codes()) /
          static_cast<double>(probe.values.size() + 1);
 }
 
@@ -254,9 +263,9 @@ std::shared_ptr<const SymbolTable> find_symbols(const Column& column, SymbolMemo
 
 double estimate_symbol_bits(const SymbolTable& table, const Column& sample) {
   const CutText cut = table.cut(sample, 1);
-  const size_t count = cut.codes().size();
+  const size_t count = cut.num_codes();
   Buffer codes(count * sizeof(uint32_t));
-  std::ranges::copy(cut.codes(), codes.as<uint32_t>());
+  std::ranges::copy(cut.all_codes(), codes.as<uint32_t>());
   return estimate_lane_bits(cut.counts().data(), sample.length) +
          estimate_lane_bits(codes.as<uint32_t>(), count) * static_cast<double>(count) /
              static_cast<double>(sample.length);
@@ -264,7 +273,10 @@ double estimate_symbol_bits(const SymbolTable& table, const Column& sample) {
 
 std::unique_ptr<Encoder> encode_symbols(const SymbolTable& table, const Column& column,
                                         size_t threads) {
-  return std::make_unique<SymbolsEncoder>(table, table.cut(column, threads));
+  CutText cut = table.cut(column, threads);
+  const auto bytes = static_cast<double>(column.values.size());
+  if (static_cast<double>(cut.num_codes()) > kMostCodesPerByte * bytes) return encode_plain(column);
+  return std::make_unique<SymbolsEncoder>(table, std::move(cut));
 }
 
 std::unique_ptr<Decoder> read_symbols(const Type& /*type*/, HeaderReader header) {

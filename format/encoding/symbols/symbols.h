@@ -29,7 +29,7 @@ std::shared_ptr<const SymbolTable> find_symbols(const Column& column, SymbolMemo
 // About the bits that each value of `sample`, which has some text, would take.
 double estimate_symbol_bits(const SymbolTable& table, const Column& sample);
 
-// Cuts all of `column` at once, and borrows nothing.
+// Cuts all of `column` at once. If that does not shrink it, the encoder is plain and borrows it.
 std::unique_ptr<Encoder> encode_symbols(const SymbolTable& table, const Column& column,
                                         size_t threads);
 

@@ -138,15 +138,14 @@ void count_pair(const SymbolTable& table, const Pair& pair, Candidates& candidat
 SymbolTable improved(const SymbolTable& table, const Column& sample, size_t capacity,
                      size_t threads) {
   const CutText cut = table.cut(sample, threads);
-  const std::vector<Uses> uses = count_uses(cut, table.num_codes());
-  const std::vector<Pair> pairs = repeated_pairs(cut, uses);
+  const auto [uses, pairs] = count_usage(cut, table.num_codes());
   Candidates candidates(pairs.size() + uses.size());
   for (uint32_t code = kByteCodes; code < uses.size(); ++code) {
     if (uses[code].all != 0) candidates.count(table.text(code), uses[code]);
   }
   for (const Pair& pair : pairs) count_pair(table, pair, candidates);
   const bool is_full = 2 * table.num_codes() > kFirstCapacity;
-  if (is_full && sample.values.size() < kShortSymbolBytes * cut.codes().size())
+  if (is_full && sample.values.size() < kShortSymbolBytes * cut.num_codes())
     count_words(sample, candidates);
   return candidates.best(capacity);
 }
@@ -155,8 +154,7 @@ SymbolTable improved(const SymbolTable& table, const Column& sample, size_t capa
 double bits_per_byte(const SymbolTable& table, const Column& sample, size_t text_size) {
   size_t table_bytes = 0;
   for (uint32_t code = 0; code < table.num_codes(); ++code) table_bytes += table.length(code);
-  const size_t code_bits =
-      std::bit_width(table.num_codes() - 1) * table.cut(sample, 1).codes().size();
+  const size_t code_bits = std::bit_width(table.num_codes() - 1) * table.cut(sample, 1).num_codes();
   return static_cast<double>(code_bits) / static_cast<double>(sample.values.size()) +
          8.0 * static_cast<double>(table_bytes) / static_cast<double>(text_size);
 }
