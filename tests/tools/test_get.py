@@ -31,6 +31,12 @@ def test_a_negative_key(zebra):
 def test_an_absent_key_is_no_failure(weather):
     assert weather.run("get", "t", "Bern", "--format", "jsonl") == b""
     assert "no row has that key" in weather.stderr
+    assert "argument of its own" not in weather.stderr
+
+
+def test_values_joined_by_a_comma_get_a_hint(weather):
+    assert weather.run("get", "t", "Oslo,2026-01-31", "--format", "jsonl") == b""
+    assert "argument of its own" in weather.stderr
 
 
 def test_a_wrong_key_is_named(weather):

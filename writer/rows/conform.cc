@@ -59,12 +59,11 @@ bool append_outline(const ArrowSchema& schema, int depth, std::string& out) {
   out += static_cast<char>(schema.flags);
   for (const ArrowSchema* child :
        std::span(schema.children, static_cast<size_t>(schema.n_children))) {
-    if (!append_outline(*child, depth + 1, out += '(')) return false;
+    out += '(';
+    if (!append_outline(*child, depth + 1, out)) return false;
   }
-  if (schema.dictionary != nullptr && !append_outline(*schema.dictionary, depth + 1, out += '='))
-    return false;
-  out += ')';
-  return true;
+  out += schema.dictionary != nullptr ? '=' : ')';
+  return schema.dictionary == nullptr || append_outline(*schema.dictionary, depth + 1, out);
 }
 
 }  // namespace
