@@ -48,7 +48,9 @@ struct PartScan::Impl {
     while (batches.empty() || (batches.size() < window && bytes_ahead < budget)) {
       std::optional<PlannedSlice> slice;
       try {
-        if (!failure) slice = planner.next(std::min(batch_bytes * growth, budget / window));
+        const size_t most_bytes =
+            std::min(batch_bytes * std::max<size_t>(growth, 1), budget / window);
+        if (!failure) slice = planner.next(std::min(batch_bytes, most_bytes), most_bytes);
       } catch (const Error&) {
         failure = std::current_exception();  // The rows before it come first.
       }

@@ -75,7 +75,7 @@ RowRange SlicePlanner::next_window(size_t bytes) const {
   return {first, std::min(first + pages * kMaxPageRows, stripe_.stripe_rows)};
 }
 
-std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
+std::optional<PlannedSlice> SlicePlanner::next(size_t bytes, size_t most_bytes) {
   if (rest_.size() == 0) {
     stripe_ = {};
     while (wants_stripe() && (next_stripe() || next_part())) {
@@ -86,7 +86,8 @@ std::optional<PlannedSlice> SlicePlanner::next(size_t bytes) {
     ++stripes_begun_;
     rest_ = span_of(stripe_.rows);
   }
-  const RowRange window = next_window(bytes);
+  const size_t if_read_whole = bytes * stripe_.bytes / std::max<size_t>(stripe_.stored_bytes, 1);
+  const RowRange window = next_window(std::clamp(if_read_whole, bytes, most_bytes));
   PlannedSlice slice = {stripe_.stripe,
                         stripe_.stripe_rows,
                         stripe_.first_row_id,
@@ -142,9 +143,12 @@ bool SlicePlanner::next_stripe() {
   if (is_skipped) return true;
   const size_t bytes = std::max(decoded_bytes(index) + extent.size() * unstored_row_bytes_,
                                 extent.size() * (1 + plan_.columns.size()));
+  size_t stored_bytes = 0;
+  for (const size_t column : columns_) stored_bytes += part_->directory(column)[index].pages_size;
   coming_.push_back(
       {stripe, extent.size(), first_row_id_ + extent.begin, std::move(rows), bytes,
-       prefetch_stripe(*part_, index, columns_, prefetch_budget_ / kStripesFetchedAtOnce)});
+       prefetch_stripe(*part_, index, columns_, prefetch_budget_ / kStripesFetchedAtOnce),
+       stored_bytes});
   return true;
 }
 

@@ -20,6 +20,7 @@ struct PlannedSlice {
   RowRanges rows;             // From the start of the stripe.
   size_t bytes = 0;           // About the most that the task holds.
   Prefetched prefetched;
+  size_t stored_bytes = 0;  // Of the whole stripe's pages.
 };
 
 // Cuts the parts of a scan into slices, and leaves out the stripes that cannot pass.
@@ -30,9 +31,10 @@ class SlicePlanner {
   SlicePlanner(const ScanPlan& plan, std::span<const StoredNode> nodes, PartScan::Parts next_part,
                size_t prefetch_budget);
 
-  // A slice of about `bytes`, decoded. It has less than a page's worth of rows only if columns that
-  // are not stored would make that huge.
-  std::optional<PlannedSlice> next(size_t bytes);
+  // A slice of about `bytes`, decoded; or of up to `most_bytes`, as far as it then reads no more
+  // than `bytes`. It has less than a page's worth of rows only if columns that are not stored would
+  // make that huge.
+  std::optional<PlannedSlice> next(size_t bytes, size_t most_bytes);
 
  private:
   bool wants_stripe() const;
