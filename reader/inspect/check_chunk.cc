@@ -2,12 +2,26 @@
 
 #include "format/column/check_column.h"
 #include "format/column/stored_form.h"
+#include "format/column/text_column.h"
 #include "format/scan/slice.h"
 
 namespace zebra {
 namespace {
 
 constexpr size_t kValuesAtOnce = 8 * kMaxPageRows;
+
+// Of rows [first, first + count), those that are not null.
+bool all_start_with(std::string_view prefix, const Column& texts, size_t first, size_t count) {
+  Column padded = empty_column({});
+  append_text(padded, prefix);
+  size_t shared = prefix.size();
+  const auto compare = [&](size_t i) {
+    shared = std::min(shared, shared_prefix(padded.text(0), texts.text(first + i)));
+  };
+  if (texts.null_count != 0) for_each_bit(texts.validity.data() + first / 8, count, true, compare);
+  for (size_t i = 0; texts.null_count == 0 && i < count; ++i) compare(i);
+  return shared == prefix.size();
+}
 
 // `values` holds the page's rows from `first` on.
 void check_statistics(const OpenChunk& chunk, size_t page, const Column& values, size_t first) {
@@ -17,11 +31,9 @@ void check_statistics(const OpenChunk& chunk, size_t page, const Column& values,
                              : count_bits(values.validity.data() + first / 8, stored.rows);
   require(stored.rows - present == stored.null_count, "its count of nulls is wrong");
   if (present == 0) return;
-  for (size_t row = first; !stored.prefix.empty() && row < first + stored.rows; ++row) {
-    require(chunk.stored_type().has_text_offsets() &&
-                (values.is_null(row) || values.text(row).starts_with(stored.prefix)),
-            "a value lacks the prefix of its statistics");
-  }
+  require(stored.prefix.empty() || (chunk.stored_type().has_text_offsets() &&
+                                    all_start_with(stored.prefix, values, first, stored.rows)),
+          "a value lacks the prefix of its statistics");
   const Bounds found =
       find_bounds(chunk.stored_type(), values, first, stored.rows, stored.prefix.size());
   require(stored.bounds.contains(found) &&
