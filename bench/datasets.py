@@ -17,6 +17,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.dataset
 import pyarrow.parquet as pq
 
 from packages import unpacked
@@ -44,13 +45,16 @@ class Dataset:
     @cached_property
     def table(self) -> pa.Table:
         """The rows, with strings in Arrow's plain layout."""
-        table = pq.read_table(self.parquet)
+        file = pyarrow.dataset.dataset(self.parquet)
         other_layouts = (pa.string_view(), pa.large_string())
         fields = [
             field.with_type(pa.string()) if field.type in other_layouts else field
-            for field in table.schema
+            for field in file.schema
         ]
-        return table.cast(pa.schema([field.remove_metadata() for field in fields]))
+        schema = pa.schema([field.remove_metadata() for field in fields])
+        # A batch at a time, so that only one copy of the rows is held.
+        batches = file.to_batches(batch_readahead=0, use_threads=False)
+        return pa.Table.from_batches([batch.cast(schema) for batch in batches], schema)
 
     def full_scans(self) -> list[Query]:
         return [Query("all columns"), Query("two columns", self.pair)]

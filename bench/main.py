@@ -101,8 +101,11 @@ def main() -> None:
         for name in options.sets if rows else []:
             data = DATASETS[name](options.data, options.scale)
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")
+            session = Session(data.name, data, options, Path(scratch))
+            if session.is_huge:
+                print("For lack of memory, Polars neither writes these rows nor collects them")
             for row in rows:
-                row(Session(data.name, data, options, Path(scratch)))
+                row(session)
         for make, row in [shapes.ROWS[name] for name in options.rows if name in shapes.ROWS]:
             data = make(options.data)
             print(f"\n{data.name}: {data.table.num_rows:,} rows\n{HEADER}")

@@ -2,7 +2,6 @@
 
 import collections
 import functools
-import os
 from collections.abc import Callable, Iterable
 
 import pyarrow as pa
@@ -11,8 +10,6 @@ from engines import SCANNERS, Scanner
 from queries import Query
 from race import Entrant, require_equal, timed
 from session import Session
-
-MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def _entrant(
@@ -31,9 +28,12 @@ def race_scans(
     session: Session, row: str, queries: list[Query], scanners: Iterable[Scanner] = SCANNERS
 ) -> None:
     scanners = [scanner for scanner in scanners if session.includes(scanner.peer)]
-    if session.data.table.nbytes > MEMORY / 4:
-        print("Scans that hold all rows at once are left out, for lack of memory")
-        scanners = [scanner for scanner in scanners if scanner.streams]
+    if session.is_huge:
+        scanners = [
+            each
+            for each in scanners
+            if each.streams and session.formats[each.format].peer != "polars"
+        ]
     for query in queries:
         if session.options.query in query.name:
             expected = functools.cache(functools.partial(query.answer, session.data.table))

@@ -15,6 +15,7 @@ from engines import FORMATS, VERSIONS, Format, scan_back
 from race import Entrant, best_of_each_peer, race, require_equal, timed
 from results import Figure, Result
 
+MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 HEADER = f"{'':46}{'Zebra':>10}{'vs Parquet':>12}{'vs best':>9}  each peer at its best"
 
 
@@ -34,6 +35,14 @@ class Session:
 
     def includes(self, peer: str) -> bool:
         return peer == "zebra" or peer in self.options.peers
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether there is no memory for Polars to hold a copy of all the rows."""
+        return self.data.table.nbytes > MEMORY / 4
+
+    def writes(self, format: Format) -> bool:
+        return self.includes(format.peer) and not (self.is_huge and format.peer == "polars")
 
     def stored(self, format_name: str) -> Path:
         """The data in that format. Only the peers' files are kept from run to run."""

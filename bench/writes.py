@@ -31,7 +31,7 @@ def race_writes(session: Session, name: str, formats: Iterable[Format]) -> None:
             lambda: table,
         )
         for format in formats
-        if session.includes(format.peer)
+        if session.writes(format)
     ]
     session.race(name, entrants)
 
@@ -105,7 +105,7 @@ def race_sizes(session: Session, name: str, formats: Iterable[Format]) -> None:
         files = [file for file in [path, *path.rglob("*")] if file.is_file()]
         return Figure(format.peer, format.setting, sum(file.stat().st_size for file in files))
 
-    zebra, *peers = [size_of(format) for format in formats if session.includes(format.peer)]
+    zebra, *peers = [size_of(format) for format in formats if session.writes(format)]
     session.record(name, "bytes", zebra.value, peers)
 
 
