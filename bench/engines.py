@@ -170,13 +170,12 @@ class Scanner:
     setting: str
     format: str  # The name of the Format that it reads.
     scan: Callable[[Path, Query], Iterable[Any]]
-    streams: bool = True
 
 
 SCANNERS = [
     Scanner("zebra", "default", "zebra-default", scan_zebra),
     Scanner("polars", "uncompressed", "polars-uncompressed", scan_polars),
-    Scanner("polars", "uncompressed, collected", "polars-uncompressed", collect_polars, False),
+    Scanner("polars", "uncompressed, collected", "polars-uncompressed", collect_polars),
     Scanner("polars", "lz4", "polars-lz4", scan_polars),
     Scanner("polars", "DuckDB's file", "duckdb-uncompressed", scan_polars),
     Scanner("duckdb", "uncompressed", "duckdb-uncompressed", scan_duckdb),

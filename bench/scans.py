@@ -29,11 +29,7 @@ def race_scans(
 ) -> None:
     scanners = [scanner for scanner in scanners if session.includes(scanner.peer)]
     if session.is_huge:
-        scanners = [
-            each
-            for each in scanners
-            if each.streams and session.formats[each.format].peer != "polars"
-        ]
+        scanners = [each for each in scanners if session.formats[each.format].peer != "polars"]
     for query in queries:
         if session.options.query in query.name:
             expected = functools.cache(functools.partial(query.answer, session.data.table))

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "format/base/ordinal.h"
-#include "format/column/gap_kernels.h"
 #include "format/column/gather.h"
 #include "format/column/text_column.h"
 #include "format/encoding/choose.h"
@@ -109,13 +108,8 @@ double sampled_bits(const Column& column, const uint32_t* ids,
   const size_t rows = std::min(kMaxPageRows, column.length - first);
   PageLane codes;
   lane_kernels().look_up(code_of_id.data(), code_of_id.size(), ids + first, rows, codes.data());
-  const size_t count = column.null_count == 0
-                           ? rows
-                           : close_gaps(codes.data(), sizeof(uint32_t),
-                                        column.validity.data() + first / 8, rows, codes.data());
-  if (count == 0) return 0;
-  return estimate_lane_bits(codes.data(), count) * static_cast<double>(count) /
-         static_cast<double>(rows);
+  const uint8_t* valid = column.null_count != 0 ? column.validity.data() + first / 8 : nullptr;
+  return estimate_row_bits(codes.data(), valid, rows);
 }
 
 // If that pays, puts the most used of the sorted ids in `order` first, and returns their ranks.

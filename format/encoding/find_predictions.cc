@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/column/gap_kernels.h"
 #include "format/encoding/page_size.h"
 #include "format/lanes/lane_kernels.h"
 #include "format/lanes/lane_writer.h"
@@ -28,13 +27,9 @@ bool worthwhile(double bits_before, double bits_after) {
 
 // For each row of `values`, which stand in the rows of `chunk` from `first` on, a multiple of 8.
 double stored_bits(const RowCodes& chunk, size_t first, const uint32_t* values, size_t rows) {
-  if (chunk.validity == nullptr) return estimate_lane_bits(values, rows);
-  Buffer stored(rows * sizeof(uint32_t));
-  const size_t count =
-      close_gaps(values, sizeof(uint32_t), chunk.validity + first / 8, rows, stored.data());
-  if (count == 0) return kBitsOfAWrongGuess;
-  return estimate_lane_bits(stored.as<uint32_t>(), count) * static_cast<double>(count) /
-         static_cast<double>(rows);
+  const uint8_t* valid = chunk.validity != nullptr ? chunk.validity + first / 8 : nullptr;
+  const double bits = estimate_row_bits(values, valid, rows);
+  return bits != 0 ? bits : kBitsOfAWrongGuess;
 }
 
 size_t sampled_row(size_t i, size_t rows) {

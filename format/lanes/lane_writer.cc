@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/column/gap_kernels.h"
 #include "format/lanes/lane_kernels.h"
 #include "format/lanes/packing.h"
 
@@ -118,6 +119,15 @@ double estimate_lane_bits(const uint32_t* values, size_t count) {
     bytes += choose(values + i * (count / samples), length, VectorKind::Runs).size;
   }
   return 8.0 * static_cast<double>(bytes) / static_cast<double>(samples * length);
+}
+
+double estimate_row_bits(const uint32_t* values, const uint8_t* valid, size_t rows) {
+  if (valid == nullptr) return estimate_lane_bits(values, rows);
+  Buffer stored(rows * sizeof(uint32_t));
+  const size_t count = close_gaps(values, sizeof(uint32_t), valid, rows, stored.data());
+  if (count == 0) return 0;
+  return estimate_lane_bits(stored.as<uint32_t>(), count) * static_cast<double>(count) /
+         static_cast<double>(rows);
 }
 
 }  // namespace zebra

@@ -32,4 +32,8 @@ class LaneWriter {
 // About how many bits each of `count > 0` values would take in a lane, judged by a few vectors.
 double estimate_lane_bits(const uint32_t* values, size_t count);
 
+// The same for each of `rows`, if only those in `valid` are stored. That is 0 if there are none.
+// `valid` may be null.
+double estimate_row_bits(const uint32_t* values, const uint8_t* valid, size_t rows);
+
 }  // namespace zebra
